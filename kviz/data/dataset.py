@@ -1,0 +1,41 @@
+"""What every source of data becomes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """Known classes, kept beside the points and never clustered on."""
+
+    column: str
+    classes: tuple[str, ...]
+    codes: NDArray[np.int32]  # (n,) indices into `classes`; -1 where the class is missing
+
+
+@dataclass(frozen=True)
+class Account:
+    """What was read, and what was left out."""
+
+    rows_read: int
+    rows_dropped: int = 0
+    left_out: tuple[tuple[str, str], ...] = ()  # (column, why)
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    points: Points  # (n, d), finite, in the data's own units; read-only and never the caller's
+    columns: tuple[str, ...]
+    rows: NDArray[np.int64]  # (n,) each point's data row in the input, from 0
+    account: Account
+    name: str = ""  # a file's name without its folder, or a built-in's title
+    truth: Truth | None = None
+    natural_k: int | None = None
+    path: str | None = None  # the absolute path that was read, which no output may replace

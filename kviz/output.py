@@ -1,0 +1,76 @@
+"""Output files that appear whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from kviz.errors import KvizError
+from kviz.words import listing
+
+StrPath = str | os.PathLike[str]
+
+
+def check_output(path: StrPath, suffixes: Collection[str], source: StrPath | None = None) -> Path:
+    """Refuse an output that cannot be written, or would replace `source`, before any long work."""
+    target = Path(path).expanduser()
+    if target.suffix.lower() not in suffixes:
+        raise KvizError(
+            f"Cannot tell what to write as '{target}'. End its name in {listing(suffixes, 'or')}."
+        )
+    try:
+        _check_writable(target, source)
+    except OSError as error:
+        raise _cannot_write(target, error) from error
+    return target
+
+
+def _check_writable(target: Path, source: StrPath | None) -> None:
+    if target.is_dir():
+        raise KvizError(f"'{target}' is a folder. Name a file to write.")
+    if not target.parent.is_dir():
+        raise KvizError(f"There is no folder '{target.parent}'. Create it, or write elsewhere.")
+    if target.exists():
+        if source is not None and os.path.exists(source) and target.samefile(source):
+            raise KvizError(f"'{target}' is the input. Choose another name for the output.")
+        if not target.is_file() or not os.access(target, os.W_OK):
+            raise KvizError(f"'{target}' is not a writable file. Choose another name.")
+    # Only a real attempt tells: permissions say nothing of read-only or virtual file systems.
+    _new_draft(target.resolve()).unlink()
+
+
+@contextmanager
+def whole_file(path: StrPath) -> Iterator[Path]:
+    """Yield a draft with the same suffix, which replaces `path` only if the block succeeds."""
+    target = Path(path).expanduser().resolve()
+    draft = None
+    try:
+        draft = _new_draft(target)
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise _cannot_write(Path(path), error) from error
+    finally:
+        if draft is not None:
+            draft.unlink(missing_ok=True)
+
+
+def write_text(path: StrPath, text: str) -> None:
+    with whole_file(path) as draft:
+        draft.write_bytes(text.encode())
+
+
+def _new_draft(target: Path) -> Path:
+    draft = target.with_name(f".kviz-{os.urandom(6).hex()}{target.suffix}")
+    draft.touch(exist_ok=False)
+    return draft
+
+
+def _cannot_write(target: Path, error: OSError) -> KvizError:
+    reason = error.strerror or error
+    return KvizError(f"Cannot write '{target}': {reason}. Free some space, or write elsewhere.")

@@ -1,0 +1,56 @@
+"""Counts, lists and numbers as they are written in captions and messages."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from kviz.errors import KvizError
+
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def count(n: int, noun: str, plural: str | None = None) -> str:
+    """count(1, "point") is "1 point"; count(1200, "point") is "1,200 points"."""
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[object], conjunction: str = "and") -> str:
+    *rest, last = [str(item) for item in items] or [""]
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def number(value: float, digits: int = 3) -> str:
+    """`value` to at least `digits` significant digits: 1,472, 79.6, 0.5 or 8.92×10¹²."""
+    if value == 0 or not math.isfinite(value):
+        return f"{abs(value):g}"
+    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
+    if -5 < int(power) < max(9, digits):
+        text, suffix = f"{value:,.{max(0, digits - 1 - int(power))}f}", ""
+    else:
+        text, suffix = mantissa, "×10" + str(int(power)).translate(_SUPERSCRIPT)
+    if "." in text and math.isclose(float(f"{value:.{digits - 1}e}"), value, rel_tol=1e-15):
+        text = text.rstrip("0").rstrip(".")
+    return text.replace("-", "−") + suffix
+
+
+def distinct_numbers(values: Iterable[float], digits: int = 3) -> list[str]:
+    """Write `values` with the fewest digits at which those that differ look different."""
+    values = [float(value) for value in values]
+    while digits < 15:
+        shown = {float(f"{value:.{digits - 1}e}") for value in values}
+        if len(shown) == len({float(f"{value:.14e}") for value in values}):
+            break
+        digits += 1
+    return [number(value, digits) for value in values]
+
+
+def check_choice(what: str, value: object, choices: Iterable[str]) -> None:
+    """Refuse a `value` that is not among `choices`, and suggest the nearest."""
+    choices = list(choices)
+    if isinstance(value, str) and value in choices:
+        return
+    near = get_close_matches(str(value), choices, n=1)
+    hint = f" Did you mean '{near[0]}'?" if near else ""
+    raise KvizError(f"Unknown {what} {value!r}. Choose {listing(choices, 'or')}.{hint}")
