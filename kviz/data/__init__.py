@@ -1,0 +1,18 @@
+"""Files, frames, arrays and built-in data sets, read into a Dataset."""
+
+from kviz.data.account import describe, scale_note
+from kviz.data.builtin import BUILT_INS, BuiltIn
+from kviz.data.dataset import Account, Dataset, Truth
+from kviz.data.sources import read, read_bytes
+
+__all__ = [
+    "BUILT_INS",
+    "Account",
+    "BuiltIn",
+    "Dataset",
+    "Truth",
+    "describe",
+    "read",
+    "read_bytes",
+    "scale_note",
+]
