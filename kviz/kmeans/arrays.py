@@ -1,0 +1,47 @@
+"""Array types and helpers that the whole engine uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Labels = NDArray[np.uint8]
+
+Array = TypeVar("Array", bound=np.ndarray)
+
+CACHED_VALUES = 1 << 15
+
+
+class Moves(NamedTuple):
+    """The points that changed cluster in one assign step, by run and then by point."""
+
+    run: Indices
+    point: Indices
+    old: Labels
+    new: Labels
+
+
+def blocks(n: int, width: int = 1, values: int = CACHED_VALUES) -> Iterator[slice]:
+    """Cut `n` rows of `width` values into slices whose temporaries stay in the cache."""
+    step = max(1, values // width)
+    return (slice(start, min(start + step, n)) for start in range(0, n, step))
+
+
+def frozen(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
+def magnitude(values: Floats) -> float:
+    """The largest absolute value, without a copy."""
+    return float(max(values.max(), -values.min()))
+
+
+def differences(points: Floats, origin: Floats) -> Floats:
+    """(m, d) - (d,). NumPy is slow along short rows, so few columns are worked on lengthwise."""
+    return np.subtract(points, origin, order="F" if len(origin) < 8 else "C")

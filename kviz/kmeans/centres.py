@@ -1,0 +1,176 @@
+"""The update step: the centres of clusters, kept current as points switch, for several runs.
+
+A centre depends only on which points its cluster holds, never on the order in which they came.
+So an assign step that switches nothing is followed by an update that moves nothing.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from kviz.kmeans.arrays import Floats, Indices, Labels, Moves, blocks, magnitude
+from kviz.kmeans.directions import unit
+
+_CANCELLED = 1e-14  # a mean of unit vectors this short is rounding error
+
+
+class Centres(ABC):
+    def __init__(self, points: Floats, weights: Floats | None, labels: Labels, k: int) -> None:
+        """(n, d) points, (n,) whole-number weights, and their (runs, n) first labels."""
+        self._points, self._weights, self._k = points, weights, k
+        self.sizes = np.array([np.bincount(row, weights, k) for row in labels], dtype=float)
+
+    def switch(self, moves: Moves) -> None:
+        weights = None if self._weights is None else self._weights[moves.point]
+        joined, left = moves.run * self._k + moves.new, moves.run * self._k + moves.old
+        sizes = self.sizes.reshape(-1)
+        sizes += np.bincount(joined, weights, sizes.size) - np.bincount(left, weights, sizes.size)
+        self._switch(moves.point, joined, left)
+
+    def keep(self, runs: Indices) -> None:
+        """Forget all other runs."""
+        self.sizes = self.sizes[runs]
+
+    @abstractmethod
+    def _switch(self, point: Indices, joined: Indices, left: Indices) -> None:
+        """Clusters are numbered through all runs: run * k + label."""
+
+    @abstractmethod
+    def locate(self, labels: Labels) -> Floats:
+        """(runs, k, d), with NaN where a cluster has no centre."""
+
+    def stiffness(self) -> Floats | None:
+        """(runs, k) factors f, if a centroid off its centre costs f times the cost between them."""
+        return None
+
+
+class Means(Centres):
+    """Running sums with no rounding at all, so they neither drift nor depend on the BLAS.
+
+    Each value is cut into limbs. The limbs of one level are multiples of one power of two, and so
+    short that any sum of them is exact.
+    """
+
+    def __init__(self, points: Floats, weights: Floats | None, labels: Labels, k: int) -> None:
+        super().__init__(points, weights, labels, k)
+        self._top = math.frexp(magnitude(points))[1]
+        self._bits = 51 - int(self.sizes[0].sum()).bit_length()
+        self._sums: list[Floats] = []
+        runs, n = labels.shape
+        first = np.arange(runs)[:, None] * k
+        for rows in blocks(n, runs * points.shape[1]):
+            point = np.tile(np.arange(rows.start, rows.stop), runs)
+            self._add(point, (first + labels[:, rows]).ravel(), None)
+
+    def _switch(self, point: Indices, joined: Indices, left: Indices) -> None:
+        for rows in blocks(len(point), self._points.shape[1]):
+            self._add(point[rows], joined[rows], left[rows])
+
+    def _add(self, point: Indices, joined: Indices, left: Indices | None) -> None:
+        rest = self._points.take(point, axis=0)
+        weights = None if self._weights is None else self._weights[point, None]
+        ledger = _Ledger(joined, left, self.sizes.size, rest.shape[1])
+        level = 0
+        while not level or (rest != 0).any():
+            if level == len(self._sums):
+                self._sums.append(np.zeros((*self.sizes.shape, rest.shape[1])))
+            rounder = math.ldexp(1.5, self._top - (level + 1) * self._bits + 52)
+            limb = rest + rounder
+            limb -= rounder
+            rest -= limb
+            if weights is not None:
+                limb *= weights
+            self._sums[level] += ledger.totals(limb).reshape(self._sums[level].shape)
+            level += 1
+
+    def keep(self, runs: Indices) -> None:
+        super().keep(runs)
+        self._sums = [sums[runs] for sums in self._sums]
+
+    def _means(self) -> Floats:
+        # Dividing limb by limb makes the mean of equal points exactly that point.
+        sizes = np.where(self.sizes, self.sizes, np.nan)[..., None]
+        means = self._sums[-1] / sizes
+        for sums in self._sums[-2::-1]:
+            means += sums / sizes
+        return means
+
+    def locate(self, labels: Labels) -> Floats:
+        return self._means()
+
+    def stiffness(self) -> Floats:
+        return self.sizes.copy()
+
+
+class _Ledger:
+    """Totals by cluster of rows that join one cluster and may leave another."""
+
+    def __init__(self, joined: Indices, left: Indices | None, clusters: int, d: int) -> None:
+        self._cells = clusters * d
+        self._signs = None
+        if clusters <= 4 * d:
+            self._signs = np.zeros((clusters, len(joined)))
+            each = np.arange(len(joined))
+            self._signs[joined, each] = 1
+            if left is not None:
+                self._signs[left, each] = -1
+        else:
+            column = np.arange(d)[:, None]
+            self._joined = (joined * d + column).ravel()
+            self._left = None if left is None else (left * d + column).ravel()
+
+    def totals(self, rows: Floats) -> np.ndarray:
+        if self._signs is not None:
+            return self._signs @ rows
+        values = rows.T.ravel()
+        totals = np.bincount(self._joined, values, self._cells)
+        if self._left is not None:
+            totals -= np.bincount(self._left, values, self._cells)
+        return totals
+
+
+class MeanDirections(Means):
+    """For points of length 1."""
+
+    def locate(self, labels: Labels) -> Floats:
+        means = self._means()
+        means[np.linalg.norm(means, axis=-1) < _CANCELLED] = np.nan
+        return unit(means)
+
+    def stiffness(self) -> Floats:
+        return np.nan_to_num(self.sizes * np.linalg.norm(self._means(), axis=-1))
+
+
+class Medians(Centres):
+    """Column by column, found afresh for the clusters that changed."""
+
+    def __init__(self, points: Floats, weights: Floats | None, labels: Labels, k: int) -> None:
+        super().__init__(points, weights, labels, k)
+        self._medians = np.empty((len(labels), k, points.shape[1]))
+        self._stale = np.ones((len(labels), k), dtype=bool)
+
+    def _switch(self, point: Indices, joined: Indices, left: Indices) -> None:
+        self._stale.put(joined, True)
+        self._stale.put(left, True)
+
+    def keep(self, runs: Indices) -> None:
+        super().keep(runs)
+        self._medians, self._stale = self._medians[runs], self._stale[runs]
+
+    def locate(self, labels: Labels) -> Floats:
+        for run, cluster in np.argwhere(self._stale).tolist():
+            members = (labels[run] == cluster).nonzero()[0]
+            self._medians[run, cluster] = self._median(members) if len(members) else np.nan
+        self._stale[:] = False
+        return self._medians.copy()
+
+    def _median(self, members: Indices) -> Floats:
+        if self._weights is not None:
+            members = members.repeat(self._weights[members].astype(np.intp))
+        columns = np.ascontiguousarray(self._points.take(members, axis=0).T)
+        half, odd = divmod(len(members), 2)
+        columns.partition(half)
+        return columns[:, half] if odd else (columns[:, :half].max(axis=1) + columns[:, half]) / 2

@@ -1,0 +1,51 @@
+"""A trace for other tools: all of it as JSON, or the final clusters as CSV."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from kviz.kmeans.arrays import blocks
+from kviz.kmeans.header import header_of
+from kviz.kmeans.trace import Trace
+
+_dumps = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+
+
+def write_csv(trace: Trace, path: Path) -> None:
+    """Only whole numbers under fixed names, so a spreadsheet finds no formula in it."""
+    labels = trace.labels[-1]
+    with path.open("w", encoding="ascii", newline="") as file:
+        file.write("row,cluster\n")
+        for part in blocks(len(labels)):
+            pairs = np.column_stack([trace.rows[part], labels[part]])
+            file.write("%d,%d\n" * len(pairs) % tuple(pairs.ravel().tolist()))
+
+
+def write_json(trace: Trace, path: Path) -> None:
+    names = (
+        *("points", "rows", "weights", "offset", "scale", "picks", "start_labels", "centroids"),
+        *("labels", "assign_epsilon", "epsilon", "switched", "sizes"),
+    )
+    arrays = {name: getattr(trace, name) for name in names}
+    arrays["truth_codes"] = trace.truth.codes if trace.truth else None
+    with path.open("w", encoding="ascii", newline="") as file:
+        file.write(_dumps(header_of(trace)).removesuffix("}"))
+        for name, array in arrays.items():
+            file.write(f',\n"{name}":')
+            if array is None:
+                file.write("null")
+            else:
+                _write_array(file, array)
+        file.write("}\n")
+
+
+def _write_array(file: TextIO, array: np.ndarray) -> None:
+    """In pieces, because Python's lists take many times an array's memory."""
+    file.write("[")
+    for part in blocks(len(array), int(np.prod(array.shape[1:]))):
+        file.write("," * bool(part.start) + _dumps(array[part].tolist())[1:-1])
+    file.write("]")

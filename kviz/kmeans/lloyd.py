@@ -1,0 +1,131 @@
+"""The one Lloyd loop. It takes several starts in step, which on small data costs little more than
+one; every run comes out exactly as it would alone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from kviz.kmeans.arrays import Floats, Indices, Labels, Moves
+from kviz.kmeans.assign import Assigner
+from kviz.kmeans.space import Space
+from kviz.kmeans.stops import Referee, Stops
+from kviz.progress import track
+
+
+class EmptyCluster(NamedTuple):
+    """In `iteration`, `cluster` had no points and its centroid moved to `point`. All from 0."""
+
+    iteration: int
+    cluster: int
+    point: int
+
+
+class Iteration(NamedTuple):
+    """What happened in one iteration to all the runs that were still going."""
+
+    runs: Indices
+    centroids: Floats
+    stiffness: Floats | None
+    cuts: Indices  # each run's share of the next three
+    point: np.ndarray
+    old: Labels
+    new: Labels
+
+
+@dataclass
+class Run:
+    """One run's ending, and the log that holds its steps."""
+
+    index: int
+    start: Floats
+    first_labels: Labels
+    log: list[Iteration]
+    referee: Referee
+    empty_clusters: list[EmptyCluster] = field(default_factory=list)
+    stop_reason: str = ""
+    epsilon: float = np.nan
+
+
+def lloyd(space: Space, centroids: Floats, stops: Stops) -> list[Run]:
+    """Run from each of the (runs, k, d) starts until it stops."""
+    assigner = Assigner(space, centroids)
+    centres = space.metric.tracker(
+        space.embedded, space.weights, assigner.labels, centroids.shape[1]
+    )
+    log: list[Iteration] = []
+    runs = going = [
+        Run(index, start, labels, log, Referee(stops, start))
+        for index, (start, labels) in enumerate(zip(centroids, assigner.labels.copy()))
+    ]
+    indices = np.arange(len(runs))
+    moves = Moves(indices[:0], indices[:0], assigner.labels[0, :0], assigner.labels[0, :0])
+    for iteration in track(count(), "Clustering", stops.iterations):
+        if iteration:
+            moves = assigner.assign(centroids)
+            centres.switch(moves)
+        labels, before = assigner.labels, centroids
+        centroids = centres.locate(labels)
+        np.copyto(centroids, before, where=np.isnan(centroids))
+        had_empty = (centres.sizes == 0).any(axis=1)
+        for row in had_empty.nonzero()[0]:
+            empty = (centres.sizes[row] == 0).nonzero()[0]
+            points = farthest_points(space, before[row], labels[row], len(empty))
+            centroids[row, empty] = space.embedded[points]
+            going[row].empty_clusters += [
+                EmptyCluster(iteration, *pair) for pair in zip(empty.tolist(), points.tolist())
+            ]
+        cuts = moves.run.searchsorted(np.arange(len(going) + 1))
+        point = moves.point.astype(np.uint32)
+        log.append(Iteration(indices, centroids, centres.stiffness(), cuts, point, *moves[2:]))
+
+        ended = _judge(space, going, centroids, labels, had_empty, stops)
+        if ended.all():
+            break
+        if ended.any():
+            rest = (~ended).nonzero()[0]
+            going, indices, centroids = [going[i] for i in rest], indices[rest], centroids[rest]
+            assigner.keep(rest)
+            centres.keep(rest)
+    return runs
+
+
+def farthest_points(space: Space, centroids: Floats, labels: Labels, wanted: int) -> Indices:
+    """The distinct points farthest from their own centroids; ties go to the lowest row."""
+    costs = space.point_costs(centroids[None], labels[None])[0]
+    if wanted == 1:
+        return costs.argmax(keepdims=True)
+    enough = wanted
+    while True:
+        enough = min(16 * enough, space.n)
+        far = (costs >= np.partition(costs, -enough)[-enough]).nonzero()[0]
+        found = space.distinct(wanted, far[np.argsort(-costs[far], kind="stable")])
+        if len(found) == wanted or enough == space.n:
+            return found
+
+
+def _judge(
+    space: Space,
+    going: list[Run],
+    centroids: Floats,
+    labels: Labels,
+    had_empty: np.ndarray,
+    stops: Stops,
+) -> np.ndarray:
+    """Give each run that ends here its reason and its epsilon, and say which those are."""
+    costs = (
+        space.epsilon(centroids, labels).tolist() if stops.watch_epsilon else [None] * len(going)
+    )
+    reasons = [
+        run.referee.verdict(places, cost, empty)
+        for run, places, cost, empty in zip(going, centroids, costs, had_empty.tolist())
+    ]
+    ended = np.array([reason is not None for reason in reasons])
+    if any(reasons):
+        rows = ended.nonzero()[0].tolist()
+        for row, cost in zip(rows, space.epsilon(centroids[ended], labels[ended]).tolist()):
+            going[row].stop_reason, going[row].epsilon = reasons[row] or "", cost
+    return ended

@@ -1,0 +1,92 @@
+"""Each way to measure distance, with the centre that minimises its cost."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kviz.kmeans.arrays import Floats, Labels, blocks
+from kviz.kmeans.centres import Centres, MeanDirections, Means, Medians
+from kviz.kmeans.directions import unit
+
+_FEW_COLUMNS = 8  # below this NumPy sums in order too, so both ways give the same bits
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    centre_name: str
+    cost_name: str
+    tracker: type[Centres]
+    squared: bool  # a cost sums the squares of the differences, not their absolute values
+    angular: bool = False  # only directions count; 1 − cos is half the squared chord
+
+    def distances(self, points: ArrayLike, centroids: ArrayLike) -> Floats:
+        """(n, d), (k, d) -> (n, k) as a person would write them: not squared; 1 − cos."""
+        costs = self.costs(points, centroids)
+        return np.sqrt(costs) if self.squared and not self.angular else costs
+
+    def costs(self, points: ArrayLike, centroids: ArrayLike) -> Floats:
+        """(n, d), (k, d) -> (n, k): what each point would add to epsilon in each cluster."""
+        points, centroids = self.embed(points), self.embed(centroids)
+        costs = np.empty((len(points), len(centroids)))
+        for rows in blocks(len(points), centroids.size):
+            costs[rows] = self.between(centroids[:, None], points[rows]).T
+        return costs
+
+    def nearest(self, points: ArrayLike, centroids: ArrayLike) -> np.ndarray:
+        """(n, d), (k, d) -> (n,). Ties go to the lowest index."""
+        points, centroids = self.embed(points), self.embed(centroids)
+        labels = np.empty(len(points), dtype=np.intp)
+        for rows in blocks(len(points), centroids.size, 1 << 17):
+            labels[rows] = self.between(centroids[:, None], points[rows]).argmin(axis=0)
+        return labels
+
+    def centres(self, points: ArrayLike, labels: ArrayLike, k: int) -> Floats:
+        """(n, d), (n,) -> (k, d). NaN for an empty cluster, or one whose directions cancel."""
+        run: Labels = np.asarray(labels)[None]
+        return self.tracker(self.embed(points), None, run, k).locate(run)[0]
+
+    def embed(self, points: ArrayLike) -> Floats:
+        """The points as `between` wants them."""
+        floats = np.asarray(points, dtype=np.float64)
+        return unit(floats) if self.angular else floats
+
+    def between(self, a: Floats, b: Floats) -> Floats:
+        """The cost between embedded points (..., d) that broadcast. This defines "nearest"."""
+        term = np.square if self.squared else np.abs
+        if a.shape[-1] >= _FEW_COLUMNS:
+            differences = np.subtract(a, b, order="C")
+            total = term(differences, out=differences).sum(axis=-1)
+        else:
+            total = a[..., 0] - b[..., 0]
+            term(total, out=total)
+            for column in range(1, a.shape[-1]):
+                differences = a[..., column] - b[..., column]
+                total += term(differences, out=differences)
+        return total / 2 if self.angular else total
+
+    def length(self, costs: Floats) -> Floats:
+        """Costs as lengths that obey the triangle inequality."""
+        if not self.squared:
+            return costs
+        return np.sqrt(2 * costs if self.angular else costs)
+
+
+METRICS = {
+    metric.name: metric
+    for metric in (
+        Metric("euclidean", "mean", "sum of squared distances", Means, squared=True),
+        Metric("manhattan", "median", "sum of Manhattan distances", Medians, squared=False),
+        Metric(
+            "cosine",
+            "mean direction",
+            "sum of cosine distances",
+            MeanDirections,
+            squared=True,
+            angular=True,
+        ),
+    )
+}

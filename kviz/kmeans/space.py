@@ -1,0 +1,117 @@
+"""Data made ready for clustering, once, for every start and every k."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from kviz.data.dataset import Dataset
+from kviz.errors import KvizError
+from kviz.kmeans.arrays import Floats, Indices, Labels, blocks, differences, frozen, magnitude
+from kviz.kmeans.limits import LARGEST, SMALLEST
+from kviz.kmeans.metrics import METRICS
+from kviz.kmeans.scaling import standardized
+from kviz.kmeans.screen import Screen, scale_for
+from kviz.words import check_choice, count, number
+
+
+class Space:
+    def __init__(
+        self,
+        dataset: Dataset,
+        metric: str = "euclidean",
+        standardize: bool = False,
+        weights: np.ndarray | None = None,
+    ) -> None:
+        """`weights`, (n,) whole numbers from 1, say how many times each point counts."""
+        check_choice("metric", metric, METRICS)
+        if not isinstance(standardize, bool | np.bool_):
+            raise KvizError(f"standardize={standardize!r} is neither True nor False. Give one.")
+        self.dataset, self.metric, self.standardized = dataset, METRICS[metric], bool(standardize)
+        self.n, self.d = dataset.points.shape
+        self.weights = None if weights is None else frozen(np.array(weights, dtype=np.float64))
+        points = np.ascontiguousarray(dataset.points)
+        offset, scale = np.zeros(self.d), np.ones(self.d)
+        if standardize:
+            points, offset, scale = standardized(points)
+        self.points, self.offset, self.scale = frozen(points.view()), frozen(offset), frozen(scale)
+        self.embedded = self.metric.embed(self.points)
+        self._check_directions()
+        self.unit = scale_for(self._extent())  # lengths times this fit a float32
+
+    @cached_property
+    def screen(self) -> Screen | None:
+        return Screen(self.embedded, self.unit) if self.metric.squared else None
+
+    def point_costs(self, centroids: Floats, labels: Labels) -> Floats:
+        """(runs, k, d), (runs, n) -> (runs, n): from each point to its own centroid, unweighted."""
+        runs, k, d = centroids.shape
+        flat, first = centroids.reshape(-1, d), np.arange(runs)[:, None] * k
+        costs = np.empty(labels.shape)
+        for rows in blocks(self.n, runs * d):
+            own = flat.take(labels[:, rows] + first, axis=0)
+            costs[:, rows] = self.metric.between(own, self.embedded[rows])
+        return costs
+
+    def epsilon(self, centroids: Floats, labels: Labels) -> Floats:
+        """(runs, k, d), (runs, n) -> (runs,)."""
+        return self.weighted(self.point_costs(centroids, labels)).sum(axis=1)
+
+    def weighted(self, values: Floats, which: slice | np.ndarray = slice(None)) -> Floats:
+        return values if self.weights is None else values * self.weights[which]
+
+    def distinct(self, k: int, order: Indices | None = None) -> Indices:
+        """The first `k` points of `order` that lie at different places; fewer if there are none."""
+        total = self.n if order is None else len(order)
+        found: dict[bytes, int] = {}
+        start, step = 0, 2 * k
+        while start < total and len(found) < k:
+            stop = min(start + step, total)
+            some = np.arange(start, stop) if order is None else order[start:stop]
+            places = self.embedded.take(some, axis=0)
+            if self.metric.angular:
+                places = places.round(13)  # (1, 2, 3) and (0.1, 0.2, 0.3) differ only by rounding
+            places += 0.0  # -0.0 and 0.0 are one place
+            keys = places.view(f"V{8 * self.d}").ravel().tolist()
+            if not found.keys() >= set(keys):
+                for key, point in zip(keys, some.tolist()):
+                    found.setdefault(key, point)
+            start, step = stop, min(4 * step, 1 + (1 << 17) // self.d)
+        return np.array(list(found.values())[:k], dtype=np.intp)
+
+    def check_room_for(self, k: int) -> None:
+        found = len(self.distinct(k))
+        if found < k:
+            noun = "distinct direction" if self.metric.angular else "distinct point"
+            raise KvizError(
+                f"k={k} needs {count(k, noun)}, but the data has only {count(found, noun)}. "
+                f"Try -k {found}."
+            )
+
+    def _check_directions(self) -> None:
+        if self.metric.angular and (zero := np.isnan(self.embedded[:, 0])).any():
+            row = int(self.dataset.rows[zero.argmax()])
+            when = " once standardized" if self.standardized else ""
+            raise KvizError(
+                f"Row {row + 1} (index {row}) is all zeros{when}, so it has no direction for the "
+                "cosine metric. Remove that row, or choose another metric."
+            )
+
+    def _extent(self) -> float:
+        """About the widest range of any column."""
+        remedy = "Rescale the data, or use --standardize."
+        if (largest := magnitude(self.embedded)) > LARGEST:
+            raise KvizError(
+                f"The data reaches {number(largest)}, and the limit is {number(LARGEST)}. {remedy}"
+            )
+        extent = max(
+            magnitude(differences(self.embedded[rows], self.embedded[0]))
+            for rows in blocks(self.n, self.d)
+        )
+        if 0 < extent < SMALLEST and not self.metric.angular:
+            raise KvizError(
+                f"The points differ by only {number(extent)}, and the limit is "
+                f"{number(SMALLEST)}. {remedy}"
+            )
+        return max(extent, SMALLEST)

@@ -1,0 +1,143 @@
+"""A run in words and in tables of plain text, for any interface to lay out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kviz.errors import KvizError
+from kviz.kmeans.metrics import METRICS
+from kviz.words import count, distinct_numbers, number
+
+if TYPE_CHECKING:
+    from kviz.kmeans.trace import Trace
+
+_NOTEBOOK_ROWS = 40
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+    def shortened(self, most: int) -> Table:
+        """At most `most` rows: the first, an ellipsis and the last."""
+        if len(self.rows) <= most:
+            return self
+        tail = most // 4
+        gap = ("…",) * len(self.header)
+        rows = (*self.rows[: most - tail - 1], gap, *self.rows[len(self.rows) - tail :])
+        return Table(self.title, self.header, rows)
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        def row(cells: tuple[str, ...], tag: str) -> str:
+            return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+        # The classes keep MathJax from reading "$" in a name as the start of a formula.
+        return (
+            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escape(self.title)}</caption>'
+            f"<thead>{row(self.header, 'th')}</thead>"
+            f"<tbody>{''.join(row(cells, 'td') for cells in self.rows)}</tbody></table>"
+        )
+
+
+def percent(fraction: float) -> str:
+    """0.256 is "25.6%"."""
+    return f"{number(100 * fraction)}%"
+
+
+def cost_phrase(trace: Trace) -> str:
+    """What epsilon is in this run."""
+    units = ", in standardized units" if trace.standardized else ""
+    return f"ε is the {METRICS[trace.metric].cost_name}{units}"
+
+
+def iteration_table(trace: Trace) -> Table:
+    costs = trace.epsilon.tolist()
+    changes = ["", *(_change(before, after) for before, after in pairwise(costs))]
+    header: tuple[str, ...] = ("Iteration", "ε", "Change", "Switched")
+    cells = [
+        [f"{i:,}" for i in range(1, trace.n_iter + 1)],
+        distinct_numbers(costs, 6),
+        changes,
+        [f"{switched:,}" for switched in trace.switched.tolist()],
+    ]
+    if trace.empty_clusters:
+        empty: list[list[str]] = [[] for _ in costs]
+        for event in trace.empty_clusters:
+            empty[event.iteration].append(str(event.cluster + 1))
+        header += ("Empty clusters",)
+        cells.append([", ".join(clusters) for clusters in empty])
+    return Table(f"Iterations ({cost_phrase(trace)})", header, tuple(zip(*cells)))
+
+
+def cluster_table(trace: Trace) -> Table:
+    """Each final centroid in the data's own units, its size, and its share of epsilon."""
+    costs = trace.cluster_epsilon()
+    cells = [
+        [str(cluster + 1) for cluster in range(trace.k)],
+        *(distinct_numbers(column, 4) for column in trace.to_data_units(trace.centroids[-1]).T),
+        [f"{size:,}" for size in trace.sizes[-1].tolist()],
+        [f"{share:.1%}" for share in costs / (costs.sum() or 1)],
+    ]
+    return Table("Clusters", ("Cluster", *trace.columns, "Size", "Share of ε"), tuple(zip(*cells)))
+
+
+def truth_table(trace: Trace) -> Table:
+    """How many points of each known class are in each final cluster."""
+    truth, k = trace.truth, trace.k
+    if truth is None:
+        raise KvizError("This run has no known classes. Name their column with --truth.")
+    names = [*truth.classes, "(missing)"]
+    cells = (truth.codes.astype(np.intp) % len(names)) * k + trace.labels[-1]
+    counts = np.bincount(cells, minlength=len(names) * k).reshape(-1, k).tolist()
+    if not any(counts[-1]):
+        names.pop()
+    return Table(
+        f"{truth.column} against cluster",
+        (truth.column, *(f"Cluster {cluster + 1}" for cluster in range(k))),
+        tuple((name, *(f"{n:,}" for n in row)) for name, row in zip(names, counts)),
+    )
+
+
+def stop_sentence(trace: Trace) -> str:
+    """Why the run stopped."""
+    done = count(trace.n_iter, "iteration")
+    if trace.stop_reason == "converged":
+        return f"Converged after {done}: no centroid moved."
+    if trace.stop_reason == "tolerance":
+        return f"Stopped early after {done}: ε fell by less than {percent(trace.tol)}."
+    if trace.stop_reason == "oscillation":
+        return f"Stopped after {done}: the centroids returned to an earlier state."
+    if trace.stop_reason == "max_iter":
+        return f"Stopped at the limit of {done}; the run has not converged."
+    if trace.stop_reason == "external":
+        ending = f"The given history ends after {done}"
+    else:
+        ending = f"Stopped after {done}, as asked"
+    if trace.converged:
+        return f"{ending}; it converged in iteration {trace.converged_at:,}."
+    if trace.stop_reason == "external":
+        return f"{ending}."
+    return f"{ending}; the run has not converged."
+
+
+def as_html(trace: Trace) -> str:
+    table = iteration_table(trace).shortened(_NOTEBOOK_ROWS)
+    title = f"{trace.name}: " if trace.name else ""
+    title += f"k={trace.k}. {stop_sentence(trace)} {cost_phrase(trace)}."
+    return Table(title, table.header, table.rows)._repr_html_()
+
+
+def _change(before: float, after: float) -> str:
+    if after == before:
+        return "0"
+    sign = "+" if after > before else ""
+    share = f" ({sign}{percent((after - before) / before)})" if before else ""
+    return f"{sign}{number(after - before)}{share}"
