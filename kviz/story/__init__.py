@@ -1,0 +1,1 @@
+"""Trace -> Storyboard: what is shown, and when."""

@@ -1,0 +1,86 @@
+"""Epsilon as a chart: beside a run, step by step, and on its own."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from numbers import Real
+
+import numpy as np
+
+from kviz.errors import KvizError
+from kviz.kmeans import METRICS, Trace
+from kviz.story.panels import Chart, Curve, Flag
+from kviz.story.regions import Bounds
+from kviz.story.scene import Scene
+from kviz.story.style import Style
+from kviz.words import count, distinct_numbers, number
+
+SETTLED = 0.01
+
+
+def step_curve(trace: Trace) -> Curve:
+    """ε after every step: an iteration's assign step stands half-way to its update."""
+    epsilon = np.column_stack([trace.assign_epsilon, trace.epsilon]).ravel()
+    return Curve(np.arange(1, len(epsilon) + 1) / 2, epsilon, reached=0)
+
+
+def step_chart(curves: Sequence[Curve], metric: str, style: Style) -> Chart:
+    last = max(curve.x[-1] for curve in curves)
+    if style.quiz:
+        last = 5 * math.ceil(last / 5 + 0.1)  # the axis must not give away when the run ends
+    top = max(curve.y.max() for curve in curves) or 1
+    return Chart(
+        tuple(curves),
+        Bounds(0, last * 1.04, 0, top * 1.08),
+        heading=f"ε, the {METRICS[metric].cost_name}",
+        xlabel="Iteration",
+        future=not style.quiz,
+    )
+
+
+def settling_iteration(epsilon: Sequence[float], tol: float) -> int:
+    """The iteration, from 1, after which ε never again falls by the fraction `tol`."""
+    before, after = np.array(epsilon[:-1]), np.array(epsilon[1:])
+    falls = np.flatnonzero((before - after >= tol * before) & (after < before))
+    return int(falls[-1]) + 2 if falls.size else 1
+
+
+def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> Scene:
+    if tol is None:
+        tol = trace.tol or SETTLED
+    if not isinstance(tol, Real) or not 0 < tol < math.inf:
+        raise KvizError(f"tol={tol!r} is not a fraction above 0. Try 0.01, which is 1%.")
+    settled = settling_iteration(trace.epsilon.tolist(), tol)
+    percent = f"{number(100 * tol)}%"
+    first, last = distinct_numbers(trace.epsilon[[0, -1]])
+    if settled == trace.n_iter and not trace.converged:
+        flag = f"Stopped at iteration {settled:,}"
+        caption = f"The run stopped before ε could be seen to settle within {percent}."
+    else:
+        flag = f"After iteration {settled:,}, ε never again falls by {percent}"
+        caption = f"Over {count(trace.n_iter, 'iteration')} ε " + (
+            f"stays at {last}." if first == last else f"goes from {first} to {last}."
+        )
+    y = np.sqrt(trace.epsilon) if sqrt else trace.epsilon
+    cost = METRICS[trace.metric].cost_name
+    label = f"√ε, root of the {cost}" if sqrt else f"ε, the {cost}"
+    margin = max(0.04 * trace.n_iter, 0.3)
+    chart = Chart(
+        (Curve(np.arange(1.0, trace.n_iter + 1), y, reached=trace.n_iter),),
+        Bounds(max(1 - margin, 0.01), trace.n_iter + margin, 0, 1.2 * y.max() or 1),
+        heading="",
+        xlabel="Iteration" if style.xlabel is None else style.xlabel,
+        ylabel=label if style.ylabel is None else style.ylabel,
+        dots=True,
+        flag=Flag(settled, y[settled - 1], flag),
+    )
+    title = "√ε by iteration" if sqrt else "ε by iteration"
+    return Scene("chart", title, caption, (chart,), subtitle=subtitle(trace))
+
+
+def subtitle(trace: Trace, note: str = "") -> str:
+    parts = [f"k = {trace.k}", count(len(trace.points), "point"), note]
+    parts.append({"euclidean": "", "manhattan": "Manhattan", "cosine": "cosine"}[trace.metric])
+    parts.append("standardized" if trace.standardized else "")
+    return " · ".join(filter(None, parts))

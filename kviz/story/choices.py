@@ -1,0 +1,26 @@
+"""The named choices of a style. Free of NumPy, so that `kviz --help` can list them at once."""
+
+THEME_NAMES = ("light", "dark", "print")
+UNITS = ("data", "standardized")
+OVERLAYS = (
+    "title",
+    "caption",
+    "steps",
+    "chart",
+    "ticks",
+    "regions",
+    "trails",
+    "rings",
+    "arrows",
+    "numbers",
+    "why",
+)
+
+# Each preset's size, and the overlays that it hides.
+PRESETS: dict[str, tuple[tuple[int, int], tuple[str, ...]]] = {
+    "blog": ((960, 540), ()),
+    "slides": ((1920, 1080), ()),
+    "square": ((1080, 1080), ()),
+    "phone": ((720, 1080), ()),
+    "minimal": ((720, 540), ("title", "caption", "steps", "chart", "ticks", "why")),
+}

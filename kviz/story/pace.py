@@ -1,0 +1,89 @@
+"""How long each scene lasts, and the moments at which frames are taken."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from kviz.errors import KvizError
+from kviz.story.scene import Scene, Storyboard
+from kviz.story.style import MAX_SECONDS, Style
+
+LONGEST = 44.0  # seconds, unless the user sets the pace
+MOST_FRAMES = 340  # at 25 a second; sites refuse GIFs of 350
+FORWARD_FRAMES = 28
+FORWARD_SECONDS = 3.4
+
+# (move, hold) of each step in the first iterations; the last pair serves for all later ones.
+_STEP = ((0.9, 2.2), (0.7, 1.9), (0.55, 1.15), (0.4, 0.7), (0.32, 0.5), (0.24, 0.4))
+
+
+class Moment(NamedTuple):
+    scene: Scene
+    t: float  # how far the scene's move has come, eased, from 0 to 1
+    end: float  # the second at which this frame gives way to the next
+
+
+def step_timing(i: int) -> tuple[float, float]:
+    return _STEP[min(i, len(_STEP) - 1)]
+
+
+def tail(n_iter: int, style: Style) -> range:
+    """The iterations (from 0) to fast-forward through. The last is always told in full."""
+    told = 8
+    if style.duration is not None:
+        told = max(
+            2, round(told + (style.duration - LONGEST) / (1.3 if style.duration > 40 else 4))
+        )
+    return range(told, n_iter - 1) if n_iter - 1 - told >= 3 else range(0)
+
+
+def glimpses(skipped: range) -> list[int]:
+    """The iterations that a fast-forward shows."""
+    spaced = np.linspace(skipped[0], skipped[-1], min(len(skipped), FORWARD_FRAMES))
+    return [round(i) for i in spaced]
+
+
+def paced(scenes: Sequence[Scene], style: Style) -> tuple[Scene, ...]:
+    """`scenes` stretched or squeezed to the style's pace, and to the limits on length."""
+    moving = sum(scene.move for scene in scenes)
+    room = max(MOST_FRAMES - 1.5 * len(scenes), 50) / 25
+    moves = min(1.0, room / moving) if moving else 1.0
+    natural = sum(scene.move * moves + scene.hold for scene in scenes)
+    seconds = style.duration or min(natural, LONGEST) / style.speed
+    told = sum(scene.kind != "forward" for scene in scenes)
+    if seconds * style.fps < told:
+        raise KvizError(
+            f"{seconds:.3g} s at {style.fps:g} frames a second cannot hold this run's {told} "
+            f"scenes. Allow at least {told / style.fps + 0.05:.1f} s, or raise --fps."
+        )
+    assert seconds <= MAX_SECONDS
+    factor = seconds / natural
+    return tuple(replace(s, move=s.move * moves * factor, hold=s.hold * factor) for s in scenes)
+
+
+def ease(t: float) -> float:
+    return t * t * (3 - 2 * t)
+
+
+def moments(story: Storyboard, fps: float) -> Iterator[Moment]:
+    """One moment for each picture. All but the last end on a tick of the frame clock."""
+    scenes = story.scenes
+    total = max(round(story.seconds * fps), 1)
+    owed = sum(scene.kind != "forward" for scene in scenes)
+    tick = 0
+    for scene, second in zip(scenes, accumulate(scene.seconds for scene in scenes)):
+        # Every scene gets a frame, however short it is; only a fast-forward may skip some.
+        due = scene.kind != "forward"
+        owed -= due
+        last = min(max(round(second * fps), tick + due), total - owed)
+        if last > tick:
+            steps = max(min(round(scene.move * fps), last - tick), 1)
+            for step in range(1, steps):
+                yield Moment(scene, ease(step / steps), (tick + step) / fps)
+            yield Moment(scene, 1.0, story.seconds if last == total else last / fps)
+            tick = last

@@ -1,0 +1,49 @@
+"""How points with any number of columns become positions on a plane."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from kviz.data.dataset import Points
+
+_SAMPLE_VALUES = 4_000_000  # enough to fix a plane, and a bound on the time that it takes
+_EXACT_COLUMNS = 200
+
+
+def principal_plane(points: Points) -> tuple[Points, Points, Points]:
+    """(n, d) -> the centre (d,), two principal axes (d, 2), and their shares of the variance."""
+    if points.size > _SAMPLE_VALUES:
+        rows = np.random.default_rng(0).choice(len(points), _SAMPLE_VALUES // points.shape[1])
+        points = points[np.sort(rows)]
+    centre = points.mean(axis=0)
+    spread = points - centre
+    spread /= np.abs(spread).max() or 1
+    basis = np.eye(points.shape[1]) if points.shape[1] <= _EXACT_COLUMNS else _leading(spread)
+    within = spread @ basis
+    variances, vectors = np.linalg.eigh(within.T @ within)
+    axes = basis @ vectors[:, [-1, -2]]
+    # An eigenvector's sign is arbitrary; fixing it keeps the picture from flipping.
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])
+    return centre, axes, np.maximum(variances[[-1, -2]], 0) / (np.vdot(spread, spread) or 1)
+
+
+def _leading(spread: Points) -> Points:
+    """An orthonormal basis that holds the directions of most variance, by subspace iteration."""
+    basis = np.random.default_rng(0).standard_normal((spread.shape[1], 24))
+    for _ in range(8):
+        basis = np.linalg.qr(spread.T @ (spread @ basis)).Q
+    return basis
+
+
+def stack_heights(values: Points) -> Points:
+    """(n,) -> (n,) heights that pile 1-D points into their histogram."""
+    bins = int(np.clip(2.4 * len(values) ** 0.5, 24, 90))
+    low, span = values.min(), np.ptp(values) or 1
+    bin_of = ((values - low) / span * bins).round().astype(np.uint8)
+    # Shuffled, so that sorted input does not draw each pile as a slanted line.
+    shuffled = np.random.default_rng(0).permutation(len(values))
+    order = shuffled[np.argsort(bin_of[shuffled], kind="stable")]
+    counts = np.bincount(bin_of)
+    heights = np.empty(len(values))
+    heights[order] = np.arange(1, len(values) + 1) - np.repeat(np.cumsum(counts) - counts, counts)
+    return heights

@@ -1,0 +1,46 @@
+"""Scenes, and the storyboard that plays them in order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kviz.story.panels import Panel
+from kviz.story.style import Style
+from kviz.story.theme import Theme
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """One captioned picture: it moves for `move` seconds, then stands for `hold`."""
+
+    # data, pick, start, measure, assign, gather, update, question, forward, end, truth, chart
+    kind: str
+    title: str
+    caption: str
+    panels: tuple[Panel, ...]
+    side: tuple[Panel, ...] = ()
+    subtitle: str = ""
+    iteration: int = 0  # from 1; 0 before the first
+    move: float = 0.0
+    hold: float = 0.0
+    theme: Theme | None = None  # in place of the style's
+
+    @property
+    def seconds(self) -> float:
+        return self.move + self.hold
+
+
+@dataclass(frozen=True, eq=False)
+class Storyboard:
+    scenes: tuple[Scene, ...]
+    style: Style
+    description: str  # the whole story in a few sentences, for those who cannot see it
+
+    @property
+    def seconds(self) -> float:
+        return sum(scene.seconds for scene in self.scenes)
+
+    @property
+    def poster(self) -> Scene:
+        """The scene that stands for the story where it cannot play."""
+        return next((s for s in reversed(self.scenes) if s.kind == "end"), self.scenes[-1])

@@ -1,0 +1,67 @@
+"""Which colour and shape each cluster gets."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kviz.data.dataset import Points
+from kviz.story.theme import Theme
+
+Slots = NDArray[np.intp]
+
+_GRID = 96
+
+
+def spread_slots(track: Points, theme: Theme) -> Slots:
+    """(states, k, 2) in the unit square -> (k,). Past the last hue, neighbours get unlike ones."""
+    k = track.shape[1]
+    if k <= len(theme.hues):
+        return np.arange(k)
+    earlier = np.unique(np.linspace(0, len(track) - 1, 6).astype(int))
+    closeness = 30 * _closeness(track[-1]) + sum(_closeness(track[state]) for state in earlier)
+    hues = np.array(theme.hues, float)
+    likeness = np.exp(-np.linalg.norm(hues[:, None] - hues, axis=2) / 30)
+    chosen = np.zeros((k, len(hues)))
+    for _ in range(3):
+        for cluster in range(k):
+            chosen[cluster] = 0
+            cost = closeness[cluster] @ chosen @ likeness + 0.05 * chosen.sum(axis=0)
+            chosen[cluster, cost.round(9).argmin()] = 1
+    return chosen.argmax(axis=1)
+
+
+def _closeness(centroids: Points) -> Points:
+    """(k, 2) -> (k, k): at least 1 for clusters that share a border, fading with distance."""
+    line = np.linspace(0, 1, _GRID, dtype=np.float32)[:, None]
+    across, up = ((line - centroids[:, axis].astype(np.float32)) ** 2 for axis in (0, 1))
+    owner = (across[:, None] + up).argmin(axis=2)
+    touching = np.zeros((len(centroids),) * 2)
+    touching[owner[1:], owner[:-1]] = touching[owner[:, 1:], owner[:, :-1]] = 1
+    gaps = np.linalg.norm(centroids[:, None] - centroids, axis=2)
+    return np.maximum(touching, touching.T) + 0.1 * np.exp(-gaps * len(centroids) ** 0.5)
+
+
+def match(labels: NDArray[np.integer], count: int, to: NDArray[np.integer], k: int) -> Slots:
+    """Pair `count` groups with the `k` groups of `to` so that most points keep their pair.
+
+    Groups left over get the numbers from k up. Negative labels are ignored.
+    """
+    size = max(count, k)
+    known = labels >= 0
+    pairs = labels[known].astype(np.intp) * size + to[known]
+    shared = np.bincount(pairs, minlength=size * size).reshape(size, size)
+    partner = np.empty(size, np.intp)
+    free = shared.copy()
+    for _ in range(size):
+        group, other = divmod(int(free.argmax()), size)
+        partner[group] = other
+        free[group] = free[:, other] = -1
+    table = shared.tolist()
+    for a, b in [*combinations(range(size), 2)] * 2:
+        first, second = partner[a], partner[b]
+        if table[a][second] + table[b][first] > table[a][first] + table[b][second]:
+            partner[a], partner[b] = second, first
+    return partner[:count]

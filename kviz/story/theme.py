@@ -1,0 +1,142 @@
+"""Colours and marker shapes. Scenes name a colour by its role; a theme gives it a value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kviz.errors import KvizError
+
+RGB = tuple[int, int, int]
+
+# A role is an index into `Theme.colours`. The hues follow these, and then the tints.
+PAPER, INK, MUTED, FAINT, PLAIN, BORDER, FIRST_HUE = range(7)
+
+MAX_OWN_COLOURS = 50
+
+
+def _polygon(
+    corners: int, radii: Sequence[float], turn: float = 0
+) -> tuple[tuple[float, ...], ...]:
+    angles = np.radians(turn) + np.arange(corners) * 2 * np.pi / corners
+    radius = np.resize(radii, corners)
+    return tuple(zip((radius * np.sin(angles)).tolist(), (radius * np.cos(angles)).tolist()))
+
+
+# Outlines with y upwards, each with about the area of the unit circle.
+SHAPES = {
+    "circle": _polygon(32, [1.0]),
+    "square": _polygon(4, [1.24], 45),
+    "triangle": _polygon(3, [1.45]),
+    "diamond": _polygon(4, [1.3]),
+    "plus": _polygon(12, [1.33, 1.33, 0.68], -15),
+    "down": _polygon(3, [1.45], 180),
+    "cross": _polygon(12, [1.33, 1.33, 0.68], 30),
+    "star": _polygon(10, [1.55, 0.7]),
+    "left": _polygon(3, [1.45], 270),
+    "right": _polygon(3, [1.45], 90),
+}
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Each cluster has a slot, which gives it a hue, a tint for its region and a shape."""
+
+    neutrals: tuple[RGB, ...]  # by role, PAPER to BORDER
+    hues: tuple[RGB, ...]
+    tint_strength: float = 0.11  # 0 for a theme that never draws regions
+
+    @cached_property
+    def colours(self) -> tuple[RGB, ...]:
+        paper = self.neutrals[PAPER]
+        tinted = self.hues if self.tint_strength else ()
+        return (*self.neutrals, *self.hues, *(mix(paper, c, self.tint_strength) for c in tinted))
+
+    def hue(self, slots: NDArray[np.intp]) -> NDArray[np.intp]:
+        return FIRST_HUE + slots
+
+    def tint(self, slots: NDArray[np.intp]) -> NDArray[np.intp]:
+        return FIRST_HUE + len(self.hues) + slots
+
+    def legible_on(self, role: int) -> int:
+        """The role, PAPER or INK, in which to write on `role`; the lighter while it reads well."""
+        dark, light = sorted((PAPER, INK), key=lambda neutral: _luminance(self.colours[neutral]))
+        return light if contrast(self.colours[role], self.colours[light]) >= 3 else dark
+
+    def led_by(self, colours: Sequence[str]) -> Theme:
+        """This theme with the user's colours first, and its own most different ones after."""
+        own = [self._parse(colour) for colour in colours]
+        if len(own) > MAX_OWN_COLOURS:
+            raise KvizError(f"{len(own)} colours are too many. Give at most {MAX_OWN_COLOURS}.")
+        spare = sorted(self.hues, key=lambda hue: -min(difference(hue, c) for c in own))
+        return replace(self, hues=(*own, *spare)[: max(len(own), len(self.hues))])
+
+    def _parse(self, colour: str) -> RGB:
+        from matplotlib.colors import is_color_like, to_rgba
+
+        if not is_color_like(colour) or to_rgba(colour)[3] < 1:
+            raise KvizError(
+                f"{colour!r} is not a solid colour. Use a name such as teal, or '#0072b2'."
+            )
+        red, green, blue = (round(255 * channel) for channel in to_rgba(colour)[:3])
+        if difference((red, green, blue), self.neutrals[PAPER]) < 30:
+            raise KvizError(
+                f"The colour {colour!r} would not show on this theme's background. "
+                "Choose another colour or theme."
+            )
+        return red, green, blue
+
+
+def shape_of(slot: int) -> str:
+    return list(SHAPES)[slot % len(SHAPES)]
+
+
+def mix(below: RGB, above: RGB, amount: float) -> RGB:
+    red, green, blue = (round(b + (a - b) * amount) for b, a in zip(below, above))
+    return red, green, blue
+
+
+def difference(a: RGB, b: RGB) -> float:
+    return sum((x - y) ** 2 for x, y in zip(a, b)) ** 0.5
+
+
+def contrast(a: RGB, b: RGB) -> float:
+    """The WCAG contrast ratio, from 1 to 21."""
+    darker, lighter = sorted((_luminance(a), _luminance(b)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def to_hex(colour: RGB) -> str:
+    return "#" + bytes(colour).hex()
+
+
+def _luminance(colour: RGB) -> float:
+    linear = [c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in colour]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+def _rgb(codes: str) -> tuple[RGB, ...]:
+    return tuple((r, g, b) for r, g, b in map(bytes.fromhex, codes.split()))
+
+
+# The hues are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers.
+THEMES = {
+    "light": Theme(
+        neutrals=_rgb("ffffff 1d2330 626b7f d3d7df 8d95a5 ffffff"),
+        hues=_rgb("0072b2 d55e00 009e73 cc79a7 e69f00 332288 56b4e9 882255 999933 5c4a3a"),
+    ),
+    "dark": Theme(
+        neutrals=_rgb("12161f f1f3f7 a0a9bb 3a4252 7f889b 12161f"),
+        hues=_rgb("56b4e9 f08238 2fc79a e391c0 f0e442 9a8cf0 b8e6f5 ee6677 a8b545 d9c3a3"),
+        tint_strength=0.13,
+    ),
+    "print": Theme(
+        neutrals=_rgb("ffffff 000000 444444 bbbbbb 999999 555555"),
+        hues=_rgb("111111 808080 4a4a4a 8c8c8c 222222 6e6e6e 333333 777777 555555 1a1a1a"),
+        tint_strength=0.06,
+    ),
+}

@@ -1,0 +1,39 @@
+"""Round positions along an axis, and their labels."""
+
+from __future__ import annotations
+
+import math
+
+from kviz.words import number
+
+_SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+
+
+def ticks(low: float, high: float, most: int, whole: bool = False) -> list[tuple[float, str]]:
+    """At most about `most` round values from `low` to `high`, each with its label."""
+    rough = (high - low) / max(most, 1)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+    if whole:
+        step = max(step, 1)
+    steps = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    largest = max(abs(low), abs(high))
+    return [(index * step, _label(index * step, step, largest)) for index in steps]
+
+
+def _label(value: float, step: float, largest: float) -> str:
+    if value == 0:
+        return "0"
+    if not 1e-4 <= largest < 1e15:
+        digits = math.floor(math.log10(abs(value)) + 1e-9) - math.floor(math.log10(step) + 1e-9)
+        return number(float(f"{value:.{digits}e}"), digits + 1)
+    for unit, suffix in _SUFFIXES:
+        if largest >= max(unit, 1e4) and step >= unit / 10:
+            return _fixed(value / unit, step / unit) + suffix
+    return _fixed(value, step)
+
+
+def _fixed(value: float, step: float) -> str:
+    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+    grouping = "," if abs(value) >= 1e4 else ""  # a year takes no comma
+    return f"{value:{grouping}.{decimals}f}".replace("-", "−")
