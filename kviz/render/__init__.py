@@ -1,0 +1,1 @@
+"""Storyboard -> pages of marks -> pixels or vectors -> files."""

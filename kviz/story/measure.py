@@ -36,7 +36,6 @@ def first_measure(view: View) -> Measure:
         starts=starts,
         ends=ends,
         texts=tuple(texts.get(cluster, "") for cluster in range(trace.k)),
-        spots=starts + (ends - starts) * _ALONG,
     )
 
 

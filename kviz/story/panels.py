@@ -29,7 +29,6 @@ class Measure:
     starts: Points  # (k, 2) a line to each centroid
     ends: Points
     texts: tuple[str, ...]  # (k,) the distances; empty for those that would only crowd
-    spots: Points  # (k, 2) where each text goes
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +52,18 @@ class Scatter:
     status: str = ""
     legend: tuple[tuple[str, int], ...] = ()  # (name, slot)
 
-    def slots(self, colouring: Colouring, hues: int) -> Indices:
-        """(n,) each point's slot under `colouring`; -1 for no colour."""
+    def slots(self, colouring: Colouring, hues: int, points: Indices) -> Indices:
+        """The slot of each of these points under `colouring`; -1 for no colour."""
         view, trace = self.view, self.view.trace
         if colouring is None:
-            return np.full(len(view.xy), -1, np.int16)
+            return np.full(len(points), -1)
         if colouring == "truth":
             assert trace.truth is not None
             of_class = np.append(view.slots_for(view.class_clusters, hues), -1)
-            return of_class.astype(np.int16)[trace.truth.codes]
+            return of_class[trace.truth.codes[points]]
         labels = trace.start_labels if colouring == "deal" else trace.labels[colouring]
         assert labels is not None
-        return view.slots.astype(np.int16).take(labels)
+        return view.slots.take(labels.take(points))
 
     def turning_times(self, points: Indices) -> Points:
         """When, from 0 to 1, each of these points takes its new colour.

@@ -49,6 +49,7 @@ class Theme:
     neutrals: tuple[RGB, ...]  # by role, PAPER to BORDER
     hues: tuple[RGB, ...]
     tint_strength: float = 0.11  # 0 for a theme that never draws regions
+    shaped: bool = True  # or all markers are circles
 
     @cached_property
     def colours(self) -> tuple[RGB, ...]:
@@ -56,10 +57,10 @@ class Theme:
         tinted = self.hues if self.tint_strength else ()
         return (*self.neutrals, *self.hues, *(mix(paper, c, self.tint_strength) for c in tinted))
 
-    def hue(self, slots: NDArray[np.intp]) -> NDArray[np.intp]:
+    def hue(self, slots: NDArray[np.integer]) -> NDArray[np.integer]:
         return FIRST_HUE + slots
 
-    def tint(self, slots: NDArray[np.intp]) -> NDArray[np.intp]:
+    def tint(self, slots: NDArray[np.integer]) -> NDArray[np.integer]:
         return FIRST_HUE + len(self.hues) + slots
 
     def legible_on(self, role: int) -> int:

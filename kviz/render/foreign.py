@@ -1,0 +1,92 @@
+"""Text that the bundled font lacks: matplotlib shapes it, in an installed font that has it."""
+
+from __future__ import annotations
+
+import unicodedata
+import warnings
+from functools import cache, lru_cache
+
+import matplotlib.style
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.font_manager import FontProperties
+from matplotlib.ft2font import FT2Font
+from numpy.typing import NDArray
+
+from kviz.errors import KvizWarning
+
+_BASE = "DejaVu Sans"  # comes with matplotlib
+_MEASURED_AT = 100
+
+
+def drawable(text: str, size: float, bold: bool) -> tuple[str, FontProperties]:
+    """`text` with a box for each character that no installed font has, and its fonts."""
+    families = [_family_with(character) for character in text]
+    if None in families:
+        warnings.warn(
+            "No installed font has all the characters of the labels, so some are drawn as boxes. "
+            "Install Noto Sans for that script (on Debian, fonts-noto-core and fonts-noto-cjk).",
+            KvizWarning,
+            stacklevel=1,
+        )
+    shown = "".join(c if family else "□" for c, family in zip(text, families))
+    names = list(dict.fromkeys([_BASE, *filter(None, families)]))
+    # Only the base font is sure to have a bold face.
+    weight = "bold" if bold and len(names) == 1 else "normal"
+    return shown, FontProperties(names, "normal", "normal", weight, "normal", size)
+
+
+def width(text: str, bold: bool) -> float:
+    """As a share of the size."""
+    shown, font = drawable(text, _MEASURED_AT, bold)
+    with matplotlib.style.context("default"):
+        extent = RendererAgg(1, 1, 72).get_text_width_height_descent(shown, font, ismath=False)
+    return 1.02 * extent[0] / _MEASURED_AT
+
+
+def mask(
+    text: str, size: float, bold: bool, shape: tuple[int, int], origin: tuple[int, int]
+) -> NDArray[np.uint8]:
+    shown, font = drawable(text, size, bold)
+    with matplotlib.style.context({"text.hinting": "no_hinting"}, after_reset=True):
+        renderer = RendererAgg(shape[1], shape[0], 72)
+        renderer.draw_text(renderer.new_gc(), *origin, shown, font, 0)
+    return np.array(renderer.buffer_rgba())[..., 3]
+
+
+@cache
+def _family_with(character: str) -> str | None:
+    base = font_manager.findfont(FontProperties(_BASE, "normal", "normal", "normal", "normal"))
+    if _has(base, character) or unicodedata.category(character) == "Cf":
+        return _BASE
+    for path in _installed():
+        if _has(path, character):
+            # matplotlib's own list is cached on disk, and misses fonts installed since.
+            if path not in {font.fname for font in font_manager.fontManager.ttflist}:
+                font_manager.fontManager.addfont(path)
+            return FT2Font(path).family_name
+    return None
+
+
+@cache
+def _installed() -> list[str]:
+    """Font files, the plain sans-serif ones first."""
+
+    def fanciness(path: str) -> tuple[bool, bool, str]:
+        return "sans" not in path.lower(), "regular" not in path.lower(), path
+
+    return sorted(font_manager.findSystemFonts(), key=fanciness)
+
+
+def _has(path: str, character: str) -> bool:
+    font = _open(path)
+    return font is not None and font.scalable and font.get_char_index(ord(character)) != 0
+
+
+@lru_cache(32)
+def _open(path: str) -> FT2Font | None:
+    try:
+        return FT2Font(path)
+    except (OSError, RuntimeError):
+        return None

@@ -1,0 +1,92 @@
+"""The written parts of a page: its header, its caption, the algorithm, and panels' headings."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from kviz.render.fitting import cut, fit, leading, wrap
+from kviz.render.glyphs import width
+from kviz.render.marks import PILL_PAD, Box, Dots, Mark, Text
+from kviz.story.panels import Recipe
+from kviz.story.theme import INK, MUTED, PAPER, SHAPES, Theme
+
+HEADING_LINE = 24
+
+
+def header(box: Box, title: str, subtitle: str) -> list[Mark]:
+    if 50 < box.height:  # narrow: the subtitle goes beneath
+        heading, size = fit(title, 22, box.width, bold=True)
+        about, small = fit(subtitle, 13.5, box.width)
+        return [
+            Text(box.left, box.top + 15, heading, size, bold=True),
+            Text(box.left, box.top + 41, about, small, MUTED),
+        ]
+    large, small = (26.0, 14.5) if box.height > 40 else (19.0, 12.5)
+    spared = min(width(cut(subtitle, small, box.width), small) + 24, 0.4 * box.width)
+    heading, size = fit(title, large, box.width - spared * (box.height > 40), bold=True)
+    about, small = fit(subtitle, small, box.width - width(heading, size, True) - 24)
+    y = box.top + 0.46 * box.height
+    return [
+        Text(box.left, y, heading, size, bold=True),
+        Text(box.right, y + 0.36 * (size - small), about, small, MUTED, "right"),
+    ]
+
+
+def caption(box: Box, text: str, size: float) -> list[Mark]:
+    lines, size = wrap(text, size, box.width, box.height)
+    top = box.top + (box.height - len(lines) * leading(size)) / 2
+    return [
+        Text(box.left, top + (i + 0.47) * leading(size), line, size) for i, line in enumerate(lines)
+    ]
+
+
+def recipe(box: Box, panel: Recipe) -> list[Mark]:
+    """A line for each step; in a low box, a word for each."""
+    count, size = len(panel.lines), 16.0
+    if box.height < 60:
+        lines = [f"{i + 1}  {line.split()[0]}" for i, line in enumerate(panel.lines)]
+        room, y = box.width / count, box.top + box.height / 2
+        spots = [(box.left + room * (i + 0.5), y) for i in range(count)]
+    else:
+        lines = [f"{i + 1}   {line}" for i, line in enumerate(panel.lines)]
+        room, step = box.width, box.height / count
+        spots = [
+            (box.left + PILL_PAD[0] * size + 1, box.top + step * (i + 0.5)) for i in range(count)
+        ]
+    widest = max(width(line, 1) for line in lines) + 2 * PILL_PAD[0]
+    size = min(size, (room - 3) / widest, box.height / (count if box.height >= 60 else 1) / 1.75)
+    return [
+        Text(
+            x,
+            y,
+            line,
+            size,
+            PAPER if lit else MUTED,
+            "center" if box.height < 60 else "left",
+            pill=INK if lit else None,
+        )
+        for i, (line, (x, y)) in enumerate(zip(lines, spots))
+        for lit in [i == panel.lit]
+    ]
+
+
+def heading(box: Box, text: str, bold: bool = True, role: int = INK) -> list[Mark]:
+    line, size = fit(text, 14.5 if role == INK else 13.5, box.width, bold)
+    return [Text(box.left, box.top + 0.42 * box.height, line, size, role, bold=bold)]
+
+
+def legend(box: Box, entries: tuple[tuple[str, int], ...], theme: Theme) -> list[Mark]:
+    """As many entries as fit in one row, and a count of the rest."""
+    size, x, y = 13.5, box.left, box.top + 0.42 * box.height
+    marks: list[Mark] = []
+    for shown, (name, slot) in enumerate(entries):
+        text = cut(name, size, max(box.width / len(entries) - 32, 0.25 * box.width))
+        more = f"+{len(entries) - shown:,} more"
+        kept = width(more, size) if shown + 1 < len(entries) else 0
+        if x + 16 + width(text, size) + 16 * bool(kept) + kept > box.right:
+            return [*marks, Text(x, y, cut(more, size, box.right - x), size, MUTED)]
+        slots = np.array([slot])
+        marks.append(Dots(np.array([[x + 7, y]]), theme.hue(slots), slots % len(SHAPES), 4.2))
+        marks.append(Text(x + 16, y, text, size))
+        x += 32 + width(text, size)
+    return marks

@@ -1,0 +1,61 @@
+"""A film as the rectangles that change from frame to frame, each with how long it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kviz.render.raster import Film, Frame
+
+
+class Patch(NamedTuple):
+    frame: Frame  # cropped
+    changed: NDArray[np.bool_]
+    corner: tuple[int, int]  # left, top
+
+
+def patches(
+    film: Film, per_second: float, shortest: int = 1, even: bool = False
+) -> Iterator[tuple[Patch, int]]:
+    """Delays are whole ticks, rounded so that no error builds up. A hold is one long delay.
+
+    With `even`, patches start and end on even pixels where the frame allows.
+    """
+    last = waiting = None
+    written = now = 0
+    for frame, end in film:
+        if patch := _patch(last, frame, even):
+            if waiting:
+                delay = max(now - written, shortest)
+                yield waiting, delay
+                written += delay
+            waiting = patch
+        last, now = frame, round(end * per_second)
+    if waiting:
+        yield waiting, max(now - written, shortest)
+
+
+def _patch(before: Frame | None, after: Frame, even: bool) -> Patch | None:
+    changed = _changes(before, after)
+    rows = np.flatnonzero(changed.any(axis=1))
+    if not rows.size:
+        return None
+    top, bottom = int(rows[0]), int(rows[-1]) + 1
+    columns = np.flatnonzero(changed[top:bottom].any(axis=0))
+    left, right = int(columns[0]), int(columns[-1]) + 1
+    if even:
+        left, top, right, bottom = left & ~1, top & ~1, (right + 1) & ~1, (bottom + 1) & ~1
+    box = np.s_[top:bottom, left:right]
+    return Patch(Frame(after.pixels[box], after.palette), changed[box], (left, top))
+
+
+def _changes(before: Frame | None, after: Frame) -> NDArray[np.bool_]:
+    if before is None:
+        return np.ones(after.pixels.shape, bool)
+    if before.palette is after.palette:
+        return before.pixels != after.pixels
+    old, new = (frame.palette @ [1 << 16, 1 << 8, 1] for frame in (before, after))
+    return old.take(before.pixels) != new.take(after.pixels)
