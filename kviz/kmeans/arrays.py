@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -42,6 +43,9 @@ def magnitude(values: Floats) -> float:
     return float(max(values.max(), -values.min()))
 
 
-def differences(points: Floats, origin: Floats) -> Floats:
-    """(m, d) - (d,). NumPy is slow along short rows, so few columns are worked on lengthwise."""
-    return np.subtract(points, origin, order="F" if len(origin) < 8 else "C")
+@contextmanager
+def unbuffered() -> Iterator[None]:
+    """NumPy copies the rows of a broadcast that are shorter than its buffer, at thrice the cost."""
+    with np.errstate(under="ignore"):  # this puts the size back, and is local to the thread
+        np.setbufsize(256)
+        yield

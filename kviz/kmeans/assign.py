@@ -3,6 +3,7 @@
 A point's lead is how much nearer its centroid is than the runner-up. An update cuts no lead by more
 than the two longest moves together, so a point is looked at again only when the sum of those cuts,
 the drift, has used up its lead. Every bound errs on the safe side, and a tie has no lead.
+When many points are due at once, a grid renews most of their leads cell by cell.
 """
 
 from __future__ import annotations
@@ -10,100 +11,103 @@ from __future__ import annotations
 import numpy as np
 
 from kviz.kmeans.arrays import Floats, Indices, Labels, Moves, blocks
-from kviz.kmeans.screen import Singles
+from kviz.kmeans.screen import SPECK, Singles
 from kviz.kmeans.space import Space
 
 _SAFETY = 1e-6  # relative; well above the rounding of a float32
-_SPECK = 1e-20  # in scaled lengths; well above what the square of a length loses to underflow
 _FAR = 1e30
+_FEW_DOUBTS = 64
+_GRID_SHARE = 0.2  # a pass through the grid costs as much as looking at this share of the points
 
 
 class Assigner:
     def __init__(self, space: Space, centroids: Floats) -> None:
         """Assign every point to the (runs, k, d) centroids."""
         self._space, self._centroids = space, centroids
-        self.labels: Labels = np.zeros((len(centroids), space.n), dtype=np.uint8)
-        self._due = np.full(space.n, np.inf, dtype=np.float32)  # the drift that ends each lead
+        self._due = np.empty(space.n, dtype=np.float32)  # the drift that ends each point's lead
         self._drift = 0.0
-        if centroids.shape[1] > 1:
-            self._look_at_all()
+        # Past this many, picking the points out costs more than looking at them all.
+        self._most_picked = space.n * (0.5 if space.d < 8 else 0.25)
+        self._grid = space.grid if len(centroids) == 1 and centroids.shape[1] > 1 else None
+        self._grid_cost = 0.0  # of the last pass through the grid, in points looked at
+        self._factors = space.screen.factors(centroids)
+        self.labels: Labels = self._start_afresh()
 
     def assign(self, centroids: Floats) -> Moves:
         """Bring `labels` up to date with the centroids' new places."""
-        metric = self._space.metric
+        space, metric = self._space, self._space.metric
         moved = metric.length(metric.between(centroids, self._centroids))
         moved.sort(axis=1)
-        cut = float(moved[:, -2:].sum(axis=1).max()) * self._space.unit
-        self._centroids = centroids
-        self._drift += cut * (1 + _SAFETY)
-        due = self._due <= np.float32(min(self._drift * (1 + _SAFETY), _FAR))
-        if np.count_nonzero(due) > 0.7 * len(due):
-            which, old = None, self.labels.copy()
-            new = self._look_at_all()
-        else:
-            which = due.nonzero()[0]
-            old = self.labels.take(which, axis=1)
-            new = self._look_at(which)
-        changed = (new != old).ravel().nonzero()[0]
-        run, point = np.divmod(changed, new.shape[1]) if len(new) > 1 else (0 * changed, changed)
-        if which is not None:
-            point = which[point]
-        moves = Moves(run, point, old.take(changed), new.take(changed))
-        self.labels.reshape(-1)[run * self._space.n + point] = moves.new
+        cut = max(map(sum, moved[:, -2:].tolist())) * space.unit
+        self._drift += cut * (1 + _SAFETY) + SPECK
+        self._centroids, self._factors = centroids, space.screen.factors(centroids)
+        due = self._due <= min(self._drift * (1 + _SAFETY), _FAR)
+        if np.count_nonzero(due) > (self._grid_cost if self._grid else self._most_picked):
+            old, self.labels = self.labels, self._start_afresh()
+            return _moves(old, self.labels)
+        which = due.nonzero()[0]
+        moves = _moves(self.labels.take(which, axis=1), self._look_at(which), which)
+        self.labels.reshape(-1)[moves.run * space.n + moves.point] = moves.new
         return moves
 
     def keep(self, runs: Indices) -> None:
         """Forget all other runs."""
         self.labels, self._centroids = self.labels[runs], self._centroids[runs]
 
-    def _look_at_all(self) -> Labels:
+    def _start_afresh(self) -> Labels:
+        """The (runs, n) labels, with new leads for all."""
         self._drift = 0.0
-        self.labels = self._look_at(None)
-        return self.labels
+        if self._grid and self._factors is not None:
+            labels = self._grid.guess(self._factors, self._due)
+            unsure = (self._due <= 0).nonzero()[0]
+            self._grid_cost = len(unsure) + _GRID_SHARE * self._space.n
+            if len(unsure) < self._most_picked:
+                labels[0][unsure] = self._look_at(unsure)[0]
+                return labels
+            self._grid = None  # its cells are too coarse for these clusters
+        return self._look_at(None)
 
     def _look_at(self, which: Indices | None) -> Labels:
         """The (runs, m) labels of these points, or of all. Renews their leads."""
-        screen, runs = self._space.screen, len(self._centroids)
-        factors = screen.factors(self._centroids) if screen else None
-        found = np.empty((runs, self._space.n if which is None else len(which)), dtype=np.uint8)
-        for part in blocks(found.shape[1], max(runs * 8, self._space.d), 1 << 18):
+        space, (runs, k, d) = self._space, self._centroids.shape
+        found = np.zeros((runs, space.n if which is None else len(which)), dtype=np.uint8)
+        if k == 1:
+            self._due[:] = np.inf
+            return found
+        for part in blocks(found.shape[1], max(runs * 32, d), 1 << 20):
             some = part if which is None else which[part]
-            if screen and factors is not None:
-                labels, leads = screen.guess(factors, some)
-                if leads.min() <= 0:
-                    self._settle(some, labels, leads)
+            if self._factors is None:
+                labels, leads = found[:, part], np.zeros(found[:, part].shape, dtype=np.float32)
             else:
-                points = self._space.embedded[some]
-                labels, leads = self._exactly(self._centroids[:, :, None], points[None, None])
+                labels, leads = space.screen.guess(self._factors, some)
+            doubts = (leads <= 0).ravel().nonzero()[0]
+            if len(doubts):
+                self._settle(doubts, some, labels, leads)
             found[:, part] = labels
             lead = leads[0] if runs == 1 else leads.min(axis=0)
-            lead += np.float32(self._drift)
+            lead += self._drift
             self._due[some] = lead
         return found
 
-    def _settle(self, some: slice | Indices, labels: Labels, leads: Singles) -> None:
-        """Replace the guesses that are in doubt."""
-        doubts = (leads <= 0).ravel().nonzero()[0]
-        for part in blocks(len(doubts), self._centroids[0].size, 1 << 18):
+    def _settle(
+        self, doubts: Indices, some: slice | Indices, labels: Labels, leads: Singles
+    ) -> None:
+        """Replace the guesses that are in doubt, by the metric's own definition."""
+        space, metric = self._space, self._space.metric
+        for part in blocks(len(doubts), self._centroids[0].size, 1 << 17):
             run, at = np.divmod(doubts[part], labels.shape[1])
-            points = self._space.embedded[at + some.start if isinstance(some, slice) else some[at]]
+            points = space.embedded[at + some.start if isinstance(some, slice) else some[at]]
             own = self._centroids if len(labels) == 1 else self._centroids[run]
-            exact = self._exactly(own.transpose(1, 0, 2)[None], points[None, None])
-            labels[run, at], leads[run, at] = exact[0][0], exact[1][0]
+            costs = metric.between(own, points[:, None])
+            labels[run, at] = costs.argmin(axis=1)
+            if len(doubts) > _FEW_DOUBTS:  # a few are cheaper to look at again
+                costs.sort(axis=1)
+                lead = metric.length(costs[:, 1]) * (1 - _SAFETY) - metric.length(costs[:, 0])
+                leads[run, at] = (lead * space.unit).clip(0, _FAR) - SPECK
 
-    def _exactly(self, centroids: Floats, points: Floats) -> tuple[Labels, Singles]:
-        """(runs, k, m or 1, d), (1, 1, m, d) -> (runs, m) labels and leads, by the definition."""
-        metric, m = self._space.metric, points.shape[2]
-        runs, k, _, d = centroids.shape
-        labels, leads = np.empty((runs, m), np.uint8), np.empty((runs, m), np.float32)
-        rank = np.arange(k - 1, -1, -1, dtype=np.uint8)[:, None]
-        for part in blocks(m, runs * k * (d if d >= 8 else 1), 1 << 16):
-            own = centroids if centroids.shape[2] == 1 else centroids[:, :, part]
-            costs = metric.between(own, points[:, :, part])
-            near = costs.min(axis=1)
-            best = np.uint8(k - 1) - ((costs == near[:, None]) * rank).max(axis=1)
-            np.put_along_axis(costs, best[:, None], np.inf, axis=1)
-            lead = metric.length(costs.min(axis=1)) * (1 - _SAFETY) - metric.length(near)
-            lead = lead.clip(0, _FAR / self._space.unit) * self._space.unit
-            labels[:, part], leads[:, part] = best, lead - _SPECK
-        return labels, leads
+
+def _moves(old: Labels, new: Labels, which: Indices | None = None) -> Moves:
+    """The differences between (runs, m) labels of these points, or of all."""
+    changed = (new != old).ravel().nonzero()[0]
+    run, at = np.divmod(changed, new.shape[1]) if len(new) > 1 else (0 * changed, changed)
+    return Moves(run, at if which is None else which[at], old.take(changed), new.take(changed))

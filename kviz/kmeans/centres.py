@@ -8,20 +8,27 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
-from kviz.kmeans.arrays import Floats, Indices, Labels, Moves, blocks, magnitude
+from kviz.kmeans.arrays import Floats, Indices, Labels, Moves, blocks
 from kviz.kmeans.directions import unit
 
 _CANCELLED = 1e-14  # a mean of unit vectors this short is rounding error
 
 
+class Members(NamedTuple):
+    points: Floats  # (n, d)
+    weights: Floats | None  # (n,) whole numbers
+    largest: float  # of the points' absolute values
+
+
 class Centres(ABC):
-    def __init__(self, points: Floats, weights: Floats | None, labels: Labels, k: int) -> None:
-        """(n, d) points, (n,) whole-number weights, and their (runs, n) first labels."""
-        self._points, self._weights, self._k = points, weights, k
-        self.sizes = np.array([np.bincount(row, weights, k) for row in labels], dtype=float)
+    def __init__(self, members: Members, labels: Labels, k: int) -> None:
+        """Start from (runs, n) labels."""
+        self._points, self._weights, self._k = members.points, members.weights, k
+        self.sizes = np.array([np.bincount(row, self._weights, k) for row in labels], dtype=float)
 
     def switch(self, moves: Moves) -> None:
         weights = None if self._weights is None else self._weights[moves.point]
@@ -54,23 +61,24 @@ class Means(Centres):
     short that any sum of them is exact.
     """
 
-    def __init__(self, points: Floats, weights: Floats | None, labels: Labels, k: int) -> None:
-        super().__init__(points, weights, labels, k)
-        self._top = math.frexp(magnitude(points))[1]
+    def __init__(self, members: Members, labels: Labels, k: int) -> None:
+        super().__init__(members, labels, k)
+        self._top = math.frexp(members.largest)[1]
         self._bits = 51 - int(self.sizes[0].sum()).bit_length()
         self._sums: list[Floats] = []
         runs, n = labels.shape
         first = np.arange(runs)[:, None] * k
-        for rows in blocks(n, runs * points.shape[1]):
-            point = np.tile(np.arange(rows.start, rows.stop), runs)
+        for rows in blocks(n, runs * max(4, self._points.shape[1])):
+            point = rows if runs == 1 else np.tile(np.arange(rows.start, rows.stop), runs)
             self._add(point, (first + labels[:, rows]).ravel(), None)
 
     def _switch(self, point: Indices, joined: Indices, left: Indices) -> None:
-        for rows in blocks(len(point), self._points.shape[1]):
+        for rows in blocks(len(point), max(4, self._points.shape[1])):
             self._add(point[rows], joined[rows], left[rows])
 
-    def _add(self, point: Indices, joined: Indices, left: Indices | None) -> None:
-        rest = self._points.take(point, axis=0)
+    def _add(self, point: slice | Indices, joined: Indices, left: Indices | None) -> None:
+        points = self._points
+        rest = points[point].copy() if isinstance(point, slice) else points.take(point, axis=0)
         weights = None if self._weights is None else self._weights[point, None]
         ledger = _Ledger(joined, left, self.sizes.size, rest.shape[1])
         level = 0
@@ -111,12 +119,12 @@ class _Ledger:
     def __init__(self, joined: Indices, left: Indices | None, clusters: int, d: int) -> None:
         self._cells = clusters * d
         self._signs = None
-        if clusters <= 4 * d:
-            self._signs = np.zeros((clusters, len(joined)))
-            each = np.arange(len(joined))
-            self._signs[joined, each] = 1
+        if clusters <= min(4 * d, 256):
+            each = np.arange(clusters, dtype=np.int16)[:, None]
+            signs = (joined.astype(np.int16) == each).view(np.int8)
             if left is not None:
-                self._signs[left, each] = -1
+                signs -= (left.astype(np.int16) == each).view(np.int8)
+            self._signs = signs.astype(np.float64)
         else:
             column = np.arange(d)[:, None]
             self._joined = (joined * d + column).ravel()
@@ -147,9 +155,9 @@ class MeanDirections(Means):
 class Medians(Centres):
     """Column by column, found afresh for the clusters that changed."""
 
-    def __init__(self, points: Floats, weights: Floats | None, labels: Labels, k: int) -> None:
-        super().__init__(points, weights, labels, k)
-        self._medians = np.empty((len(labels), k, points.shape[1]))
+    def __init__(self, members: Members, labels: Labels, k: int) -> None:
+        super().__init__(members, labels, k)
+        self._medians = np.empty((len(labels), k, self._points.shape[1]))
         self._stale = np.ones((len(labels), k), dtype=bool)
 
     def _switch(self, point: Indices, joined: Indices, left: Indices) -> None:

@@ -72,6 +72,9 @@ def _check_ending(trace: Trace) -> None:
     if trace.stop_reason not in ("iterations", "external"):
         expected = trace.n_iter if trace.stop_reason == "converged" else None
         require(trace.converged_at == expected, "its stop_reason contradicts its converged_at")
+    if trace.stop_reason != "external":
+        costs = np.column_stack([trace.assign_epsilon, trace.epsilon]).ravel()
+        require((costs[1:] <= costs[:-1]).all(), "its epsilon rises")
     if trace.converged_at is not None:
         still = trace.centroids[trace.converged_at - 1 :]
         require((still == still[0]).all(), "it claims to have converged while centroids move")

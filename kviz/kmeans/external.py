@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from kviz.errors import KvizError
-from kviz.kmeans.arrays import Floats, Labels, magnitude
+from kviz.kmeans.arrays import Floats, Labels
 from kviz.kmeans.assign import Assigner
 from kviz.kmeans.given import as_numbers, check_width, embedded
 from kviz.kmeans.history import History, summed_costs
@@ -56,7 +56,7 @@ def _converged_at(space: Space, places: Floats, labels: Labels) -> int | None:
     if moved[-1]:
         return None
     centres = space.metric.centres(space.embedded, labels, places.shape[1])
-    allowance = 1e-6 / space.unit + 1e-12 * magnitude(places[-1])
+    allowance = 1e-6 * np.ptp(space.embedded, axis=0) + 1e-12 * space.largest
     if not (np.abs(centres - places[-1]) <= allowance).all():
         return None
     return int(moved.nonzero()[0].max(initial=-1)) + 2

@@ -13,6 +13,8 @@ from kviz.words import count, listing, number
 
 def given_start(space: Space, init: object) -> Floats:
     """An array, or text such as "0,0;5,5", in the data's units -> (k, d) embedded centroids."""
+    if init is None or callable(init):
+        raise KvizError(f"init={init!r} is no start. Name a method, or give the centroids.")
     centroids = as_numbers("init", _parse(init, space.d) if isinstance(init, str) else init)
     if centroids.ndim == 1:
         centroids = centroids[:, None] if space.d == 1 else centroids[None]

@@ -5,12 +5,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kviz.kmeans.arrays import Floats, Indices, Labels, Moves
 from kviz.kmeans.assign import Assigner
+from kviz.kmeans.costs import costs_from_first
 from kviz.kmeans.space import Space
 from kviz.kmeans.stops import Referee, Stops
 from kviz.progress import track
@@ -30,9 +31,8 @@ class Iteration(NamedTuple):
     runs: Indices
     centroids: Floats
     stiffness: Floats | None
-    cuts: Indices  # each run's share of the next three
+    cuts: Indices  # each run's share of the next two
     point: np.ndarray
-    old: Labels
     new: Labels
 
 
@@ -48,14 +48,13 @@ class Run:
     empty_clusters: list[EmptyCluster] = field(default_factory=list)
     stop_reason: str = ""
     epsilon: float = np.nan
+    summed: tuple[float, Floats, Floats] | None = None  # a cost, its centres and their stiffness
 
 
 def lloyd(space: Space, centroids: Floats, stops: Stops) -> list[Run]:
     """Run from each of the (runs, k, d) starts until it stops."""
     assigner = Assigner(space, centroids)
-    centres = space.metric.tracker(
-        space.embedded, space.weights, assigner.labels, centroids.shape[1]
-    )
+    centres = space.centres(assigner.labels, centroids.shape[1])
     log: list[Iteration] = []
     runs = going = [
         Run(index, start, labels, log, Referee(stops, start))
@@ -80,13 +79,13 @@ def lloyd(space: Space, centroids: Floats, stops: Stops) -> list[Run]:
             ]
         cuts = moves.run.searchsorted(np.arange(len(going) + 1))
         point = moves.point.astype(np.uint32)
-        log.append(Iteration(indices, centroids, centres.stiffness(), cuts, point, *moves[2:]))
+        log.append(Iteration(indices, centroids, centres.stiffness(), cuts, point, moves.new))
 
-        ended = _judge(space, going, centroids, labels, had_empty, stops)
-        if ended.all():
+        rows = _judge(space, going, labels, had_empty.tolist(), stops)
+        if not rows:
             break
-        if ended.any():
-            rest = (~ended).nonzero()[0]
+        if len(rows) < len(going):
+            rest = np.array(rows)
             going, indices, centroids = [going[i] for i in rest], indices[rest], centroids[rest]
             assigner.keep(rest)
             centres.keep(rest)
@@ -108,24 +107,35 @@ def farthest_points(space: Space, centroids: Floats, labels: Labels, wanted: int
 
 
 def _judge(
-    space: Space,
-    going: list[Run],
-    centroids: Floats,
-    labels: Labels,
-    had_empty: np.ndarray,
-    stops: Stops,
-) -> np.ndarray:
-    """Give each run that ends here its reason and its epsilon, and say which those are."""
-    costs = (
-        space.epsilon(centroids, labels).tolist() if stops.watch_epsilon else [None] * len(going)
-    )
-    reasons = [
-        run.referee.verdict(places, cost, empty)
-        for run, places, cost, empty in zip(going, centroids, costs, had_empty.tolist())
-    ]
-    ended = np.array([reason is not None for reason in reasons])
-    if any(reasons):
-        rows = ended.nonzero()[0].tolist()
-        for row, cost in zip(rows, space.epsilon(centroids[ended], labels[ended]).tolist()):
-            going[row].stop_reason, going[row].epsilon = reasons[row] or "", cost
-    return ended
+    space: Space, going: list[Run], labels: Labels, had_empty: list[bool], stops: Stops
+) -> list[int]:
+    """Give each run that ends here its reason and its epsilon. Returns the rows of the others."""
+    centroids = going[0].log[-1].centroids
+    costs = _epsilons(space, going, labels) if stops.watch_epsilon else [None] * len(going)
+    for run, places, cost, empty in zip(going, centroids, costs, had_empty):
+        run.stop_reason = run.referee.verdict(places, cost, empty) or ""
+    if ended := [row for row, run in enumerate(going) if run.stop_reason]:
+        for row, cost in zip(ended, space.epsilon(centroids[ended], labels[ended]).tolist()):
+            going[row].epsilon = cost
+    return [row for row, run in enumerate(going) if not run.stop_reason]
+
+
+def _epsilons(space: Space, going: list[Run], labels: Labels) -> list[Any]:
+    """Each run's cost now: from the last one that was summed, or else summed afresh."""
+    now = going[0].log[-1]
+    costs: list[float | None] = [None] * len(going)
+    for row, run in enumerate(going):
+        if run.summed and now.stiffness is not None:
+            cost, centres, stiffness = run.summed
+            both = (
+                np.array([centres, now.centroids[row]]),
+                np.array([stiffness, now.stiffness[row]]),
+            )
+            if (found := costs_from_first(space, cost, *both)) is not None:
+                costs[row] = float(found[1])
+    if rows := [row for row, cost in enumerate(costs) if cost is None]:
+        for row, cost in zip(rows, space.epsilon(now.centroids[rows], labels[rows]).tolist()):
+            costs[row] = cost
+            if now.stiffness is not None:
+                going[row].summed = cost, now.centroids[row], now.stiffness[row]
+    return costs

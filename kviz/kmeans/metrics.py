@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kviz.kmeans.arrays import Floats, Labels, blocks
-from kviz.kmeans.centres import Centres, MeanDirections, Means, Medians
+from kviz.kmeans.arrays import Floats, Labels, blocks, magnitude
+from kviz.kmeans.centres import Centres, MeanDirections, Means, Medians, Members
 from kviz.kmeans.directions import unit
 
 _FEW_COLUMNS = 8  # below this NumPy sums in order too, so both ways give the same bits
@@ -47,7 +47,8 @@ class Metric:
     def centres(self, points: ArrayLike, labels: ArrayLike, k: int) -> Floats:
         """(n, d), (n,) -> (k, d). NaN for an empty cluster, or one whose directions cancel."""
         run: Labels = np.asarray(labels)[None]
-        return self.tracker(self.embed(points), None, run, k).locate(run)[0]
+        points = self.embed(points)
+        return self.tracker(Members(points, None, magnitude(points)), run, k).locate(run)[0]
 
     def embed(self, points: ArrayLike) -> Floats:
         """The points as `between` wants them."""

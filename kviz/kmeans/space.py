@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property
 
 import numpy as np
 
 from kviz.data.dataset import Dataset
 from kviz.errors import KvizError
-from kviz.kmeans.arrays import Floats, Indices, Labels, blocks, differences, frozen, magnitude
+from kviz.kmeans.arrays import Floats, Indices, Labels, blocks, frozen, magnitude
+from kviz.kmeans.centres import Centres, Members
+from kviz.kmeans.grid import Grid, suits_a_grid
 from kviz.kmeans.limits import LARGEST, SMALLEST
 from kviz.kmeans.metrics import METRICS
 from kviz.kmeans.scaling import standardized
-from kviz.kmeans.screen import Screen, scale_for
+from kviz.kmeans.screen import AbsoluteScreen, Screen, SquaredScreen
 from kviz.words import check_choice, count, number
+
+_NOTHING = 1e-145  # -0.0, and values whose differences have no square, are all at zero
 
 
 class Space:
@@ -38,11 +43,22 @@ class Space:
         self.points, self.offset, self.scale = frozen(points.view()), frozen(offset), frozen(scale)
         self.embedded = self.metric.embed(self.points)
         self._check_directions()
-        self.unit = scale_for(self._extent())  # lengths times this fit a float32
+        self.largest = magnitude(self.embedded)
+        self._check_range()
+        # A power of two that brings lengths to where a float32 holds their squares.
+        self.unit = math.ldexp(1.0, 20 - math.frexp(max(self.largest, SMALLEST))[1])
 
     @cached_property
-    def screen(self) -> Screen | None:
-        return Screen(self.embedded, self.unit) if self.metric.squared else None
+    def screen(self) -> Screen:
+        return (SquaredScreen if self.metric.squared else AbsoluteScreen)(self.embedded, self.unit)
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        return Grid(self.screen) if suits_a_grid(self.n, self.d) else None
+
+    def centres(self, labels: Labels, k: int) -> Centres:
+        """The centres of (runs, n) labels, ready to follow their switches."""
+        return self.metric.tracker(Members(self.embedded, self.weights, self.largest), labels, k)
 
     def point_costs(self, centroids: Floats, labels: Labels) -> Floats:
         """(runs, k, d), (runs, n) -> (runs, n): from each point to its own centroid, unweighted."""
@@ -72,7 +88,7 @@ class Space:
             places = self.embedded.take(some, axis=0)
             if self.metric.angular:
                 places = places.round(13)  # (1, 2, 3) and (0.1, 0.2, 0.3) differ only by rounding
-            places += 0.0  # -0.0 and 0.0 are one place
+            places[np.abs(places) < _NOTHING] = 0.0
             keys = places.view(f"V{8 * self.d}").ravel().tolist()
             if not found.keys() >= set(keys):
                 for key, point in zip(keys, some.tolist()):
@@ -98,20 +114,20 @@ class Space:
                 "cosine metric. Remove that row, or choose another metric."
             )
 
-    def _extent(self) -> float:
-        """About the widest range of any column."""
+    def _check_range(self) -> None:
         remedy = "Rescale the data, or use --standardize."
-        if (largest := magnitude(self.embedded)) > LARGEST:
+        if self.largest > LARGEST:
             raise KvizError(
-                f"The data reaches {number(largest)}, and the limit is {number(LARGEST)}. {remedy}"
+                f"The data reaches {number(self.largest)}, and the limit is {number(LARGEST)}. "
+                + remedy
             )
-        extent = max(
-            magnitude(differences(self.embedded[rows], self.embedded[0]))
-            for rows in blocks(self.n, self.d)
-        )
-        if 0 < extent < SMALLEST and not self.metric.angular:
+        extent = 0.0
+        for rows in blocks(self.n, self.d, 1 << 12):
+            extent = max(extent, magnitude(self.embedded[rows] - self.embedded[0]))
+            if extent >= SMALLEST:
+                return
+        if extent and not self.metric.angular:
             raise KvizError(
                 f"The points differ by only {number(extent)}, and the limit is "
                 f"{number(SMALLEST)}. {remedy}"
             )
-        return max(extent, SMALLEST)

@@ -38,7 +38,7 @@ def partition(space: Space, k: int, seeds: Sequence[int]) -> Starts:
         order = np.random.default_rng(seed).permutation(space.n)
         labels[run, order] = np.arange(space.n) % k
         first_dealt[run] = order[:k]
-    centres = space.metric.tracker(space.embedded, space.weights, labels, k).locate(labels)
+    centres = space.centres(labels, k).locate(labels)
     # A hand whose directions cancel has no centre, and no earlier place to stay at.
     return Starts(np.where(np.isnan(centres), space.embedded[first_dealt], centres), labels=labels)
 
