@@ -1,0 +1,70 @@
+"""Step-by-step k-means: record a run, then animate it, plot it or replay it.
+
+trace = kviz.record("blobs", k=3)
+kviz.animate(trace, "run.gif")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from kviz.errors import KvizError, KvizWarning
+
+if TYPE_CHECKING:
+    from kviz.api import (
+        animate,
+        plot_epsilon,
+        plot_step,
+        record,
+        replay,
+        save_epsilon,
+        save_frames,
+        save_plot,
+        save_sheet,
+        snippet,
+    )
+    from kviz.kmeans import Trace, load
+    from kviz.lessons.check import check
+    from kviz.lessons.compare import compare
+    from kviz.lessons.elbow import elbow
+    from kviz.lessons.quantize import quantize
+    from kviz.lessons.restarts import restarts
+    from kviz.lessons.worksheet import worksheet
+
+__all__ = [
+    "KvizError",
+    "KvizWarning",
+    "Trace",
+    "animate",
+    "check",
+    "compare",
+    "elbow",
+    "load",
+    "plot_epsilon",
+    "plot_step",
+    "quantize",
+    "record",
+    "replay",
+    "restarts",
+    "save_epsilon",
+    "save_frames",
+    "save_plot",
+    "save_sheet",
+    "snippet",
+    "worksheet",
+]
+
+_LESSONS = ("check", "compare", "elbow", "quantize", "restarts", "worksheet")
+
+
+def __getattr__(name: str) -> Any:
+    """Import each name on first use, so that `kviz --help` need not wait for NumPy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'kviz' has no attribute {name!r}")
+    home = (
+        f"lessons.{name}" if name in _LESSONS else "kmeans" if name in ("Trace", "load") else "api"
+    )
+    return getattr(import_module(f"kviz.{home}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

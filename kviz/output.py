@@ -12,29 +12,33 @@ from kviz.errors import KvizError
 from kviz.words import listing
 
 StrPath = str | os.PathLike[str]
+Input = StrPath | int | None  # a path, or the descriptor of an open file
 
 
-def check_output(path: StrPath, suffixes: Collection[str], source: StrPath | None = None) -> Path:
-    """Refuse an output that cannot be written, or would replace `source`, before any long work."""
+def check_output(
+    path: StrPath, suffixes: Collection[str], source: Input = None, *more_sources: Input
+) -> Path:
+    """Refuse an output that cannot be written, or would replace a source, before any long work."""
     target = Path(path).expanduser()
     if target.suffix.lower() not in suffixes:
         raise KvizError(
             f"Cannot tell what to write as '{target}'. End its name in {listing(suffixes, 'or')}."
         )
     try:
-        _check_writable(target, source)
+        _check_writable(target, (source, *more_sources))
     except OSError as error:
-        raise _cannot_write(target, error) from error
+        raise cannot_write(target, error) from error
     return target
 
 
-def _check_writable(target: Path, source: StrPath | None) -> None:
+def _check_writable(target: Path, sources: tuple[Input, ...]) -> None:
     if target.is_dir():
         raise KvizError(f"'{target}' is a folder. Name a file to write.")
     if not target.parent.is_dir():
         raise KvizError(f"There is no folder '{target.parent}'. Create it, or write elsewhere.")
     if target.exists():
-        if source is not None and os.path.exists(source) and target.samefile(source):
+        found = (source for source in sources if source is not None and os.path.exists(source))
+        if any(os.path.samestat(target.stat(), os.stat(source)) for source in found):
             raise KvizError(f"'{target}' is the input. Choose another name for the output.")
         if not target.is_file() or not os.access(target, os.W_OK):
             raise KvizError(f"'{target}' is not a writable file. Choose another name.")
@@ -54,7 +58,7 @@ def whole_file(path: StrPath) -> Iterator[Path]:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        raise _cannot_write(Path(path), error) from error
+        raise cannot_write(Path(path), error) from error
     finally:
         if draft is not None:
             draft.unlink(missing_ok=True)
@@ -71,6 +75,6 @@ def _new_draft(target: Path) -> Path:
     return draft
 
 
-def _cannot_write(target: Path, error: OSError) -> KvizError:
+def cannot_write(target: Path, error: OSError) -> KvizError:
     reason = error.strerror or error
     return KvizError(f"Cannot write '{target}': {reason}. Free some space, or write elsewhere.")

@@ -54,3 +54,11 @@ def check_choice(what: str, value: object, choices: Iterable[str]) -> None:
     near = get_close_matches(str(value), choices, n=1)
     hint = f" Did you mean '{near[0]}'?" if near else ""
     raise KvizError(f"Unknown {what} {value!r}. Choose {listing(choices, 'or')}.{hint}")
+
+
+def file_size(size: int) -> str:
+    """In decimal units, as upload limits are."""
+    for unit, name in ((10**6, "MB"), (10**3, "KB")):
+        if size >= unit:
+            return f"{number(size / unit)} {name}"
+    return count(size, "byte")

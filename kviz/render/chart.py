@@ -15,9 +15,7 @@ _MOST_DOTS = 60
 
 
 def chart_marks(chart: Chart, viewport: Viewport) -> list[Mark]:
-    # A curve that reaches zero keeps its whole dot, a little above the rule.
-    floor = viewport.limits.bottom - 4.5 * viewport.per_unit[1]
-    routes = [np.column_stack([c.x, np.maximum(c.y, floor)]) for c in chart.curves]
+    routes = [np.column_stack([curve.x, curve.y]) for curve in chart.curves]
     marks: list[Mark] = []
     if chart.future:
         marks += [Strokes(xy[:-1], xy[1:], FAINT, 2.0) for xy in routes]
@@ -26,7 +24,7 @@ def chart_marks(chart: Chart, viewport: Viewport) -> list[Mark]:
     for curve, xy in zip(chart.curves, routes):
         marks += _curve(curve, xy[: curve.reached], chart.dots)
     if chart.flag:
-        spot = np.array([[chart.flag.x, max(chart.flag.y, floor)]])
+        spot = np.array([[chart.flag.x, chart.flag.y]])
         marks.append(Discs(spot, 8, PAPER, 1.5, FIRST_HUE + 1))
     return marks + _names(chart, routes, viewport)
 

@@ -10,7 +10,6 @@ from kviz.render import lettering
 from kviz.render.axes import Axes, frame
 from kviz.render.chart import chart_marks
 from kviz.render.layout import lay_out, scale_for
-from kviz.render.lettering import HEADING_LINE
 from kviz.render.marks import Box, Layer, Mark, Page
 from kviz.render.photo import photo_layer, swatches_layer
 from kviz.render.scatter import Stage
@@ -25,9 +24,9 @@ T = TypeVar("T")
 class Composer:
     """Keeps the last page's axes and point layers, which the next page mostly shares."""
 
-    def __init__(self, style: Style) -> None:
+    def __init__(self, style: Style, scale: float | None = None) -> None:
         self.style = style
-        self.scale = scale_for(style.pixels)
+        self.scale = scale or scale_for(style.pixels)
         self._kept: dict[Hashable, Any] = {}
         self._used: dict[Hashable, Any] = {}
 
@@ -62,10 +61,10 @@ class Composer:
             return [self.written(box, lettering.recipe, panel)]
         layers = []
         if any(getattr(other, "heading", "") for other in among):
-            line, box = _first_line(box)
+            line, box = lettering.first_line(box)
             layers.append(self.written(line, lettering.heading, panel.heading, len(among) > 1))
         if any(isinstance(other, Scatter) and (other.status or other.legend) for other in among):
-            line, box = _first_line(box.inset(top=-4 * bool(layers)))
+            line, box = lettering.first_line(box.inset(top=-4 * bool(layers)))
             if isinstance(panel, Scatter) and panel.legend:
                 layers.append(self.written(line, lettering.legend, panel.legend, theme))
             elif isinstance(panel, Scatter):
@@ -99,7 +98,3 @@ class Composer:
     def _shared(self, key: Hashable, make: Callable[[], T]) -> T:
         self._used[key] = self._kept[key] if key in self._kept else make()
         return self._used[key]
-
-
-def _first_line(box: Box) -> tuple[Box, Box]:
-    return box._replace(bottom=box.top + HEADING_LINE), box.inset(top=HEADING_LINE)

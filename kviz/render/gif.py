@@ -40,10 +40,8 @@ def _write_header(file: BinaryIO, frame: Frame, loop: bool) -> None:
 
 
 def _write_patch(file: BinaryIO, patch: Patch, delay: int, own_palette: bool) -> None:
-    # CLEAR is all ones, which is what a boolean mask gives when 1 is taken from it.
-    pixels = patch.frame.pixels | (patch.changed.view(np.uint8) - np.uint8(1))
     chunks = GifImagePlugin.getdata(
-        Frame(pixels, patch.frame.palette).image(),
+        Frame(patch.pixels_or_clear(), patch.frame.palette).image(),
         offset=patch.corner,
         duration=10 * min(delay, _LONGEST),
         transparency=CLEAR,

@@ -10,7 +10,12 @@ from kviz.render.marks import PILL_PAD, Box, Dots, Mark, Text
 from kviz.story.panels import Recipe
 from kviz.story.theme import INK, MUTED, PAPER, SHAPES, Theme
 
-HEADING_LINE = 24
+_HEADING_LINE = 24
+
+
+def first_line(box: Box) -> tuple[Box, Box]:
+    """The room for a heading, and the rest."""
+    return box._replace(bottom=box.top + _HEADING_LINE), box.inset(top=_HEADING_LINE)
 
 
 def header(box: Box, title: str, subtitle: str) -> list[Mark]:
@@ -32,9 +37,10 @@ def header(box: Box, title: str, subtitle: str) -> list[Mark]:
     ]
 
 
-def caption(box: Box, text: str, size: float) -> list[Mark]:
+def caption(box: Box, text: str, size: float, lowered: float = 0.5) -> list[Mark]:
+    """`lowered` is the share of the spare height that goes above the lines."""
     lines, size = wrap(text, size, box.width, box.height)
-    top = box.top + (box.height - len(lines) * leading(size)) / 2
+    top = box.top + (box.height - len(lines) * leading(size)) * lowered
     return [
         Text(box.left, top + (i + 0.47) * leading(size), line, size) for i, line in enumerate(lines)
     ]

@@ -16,6 +16,11 @@ class Patch(NamedTuple):
     changed: NDArray[np.bool_]
     corner: tuple[int, int]  # left, top
 
+    def pixels_or_clear(self) -> NDArray[np.uint8]:
+        """The changed pixels, with CLEAR for the rest."""
+        # CLEAR is all ones, which is what False gives when 1 is taken from it.
+        return self.frame.pixels | (self.changed.view(np.uint8) - np.uint8(1))
+
 
 def patches(
     film: Film, per_second: float, shortest: int = 1, even: bool = False

@@ -69,10 +69,10 @@ class Painter:
         self._exposed = True
 
 
-def film(story: Storyboard, fps: float) -> Film:
+def film(story: Storyboard, fps: float, stride: int = 1) -> Film:
     composer, painter = Composer(story.style), Painter()
     scene = page = None
-    timeline = list(moments(story, fps))
+    timeline = list(moments(story, fps, stride))
     for moment in track(timeline, "Drawing", len(timeline)):
         if page is None or moment.scene is not scene:
             scene, page = moment.scene, composer.page(moment.scene)

@@ -19,6 +19,11 @@ from kviz.words import count, distinct_numbers, number
 SETTLED = 0.01
 
 
+def y_limits(top: float, headroom: float) -> tuple[float, float]:
+    """From just under zero, so that a curve that reaches it keeps its whole dot."""
+    return -0.04 * (top or 1), headroom * (top or 1)
+
+
 def step_curve(trace: Trace) -> Curve:
     """ε after every step: an iteration's assign step stands half-way to its update."""
     epsilon = np.column_stack([trace.assign_epsilon, trace.epsilon]).ravel()
@@ -29,10 +34,10 @@ def step_chart(curves: Sequence[Curve], metric: str, style: Style) -> Chart:
     last = max(curve.x[-1] for curve in curves)
     if style.quiz:
         last = 5 * math.ceil(last / 5 + 0.1)  # the axis must not give away when the run ends
-    top = max(curve.y.max() for curve in curves) or 1
+    top = max(curve.y.max() for curve in curves)
     return Chart(
         tuple(curves),
-        Bounds(0, last * 1.04, 0, top * 1.08),
+        Bounds(0, last * 1.04, *y_limits(top, 1.08)),
         heading=f"ε, the {METRICS[metric].cost_name}",
         xlabel="Iteration",
         future=not style.quiz,
@@ -68,10 +73,11 @@ def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> 
     margin = max(0.04 * trace.n_iter, 0.3)
     chart = Chart(
         (Curve(np.arange(1.0, trace.n_iter + 1), y, reached=trace.n_iter),),
-        Bounds(max(1 - margin, 0.01), trace.n_iter + margin, 0, 1.2 * y.max() or 1),
+        Bounds(max(1 - margin, 0.01), trace.n_iter + margin, *y_limits(y.max(), 1.2)),
         heading="",
         xlabel="Iteration" if style.xlabel is None else style.xlabel,
         ylabel=label if style.ylabel is None else style.ylabel,
+        future=False,
         dots=True,
         flag=Flag(settled, y[settled - 1], flag),
     )

@@ -70,8 +70,11 @@ def ease(t: float) -> float:
     return t * t * (3 - 2 * t)
 
 
-def moments(story: Storyboard, fps: float) -> Iterator[Moment]:
-    """One moment for each picture. All but the last end on a tick of the frame clock."""
+def moments(story: Storyboard, fps: float, stride: int = 1) -> Iterator[Moment]:
+    """One moment for each picture. All but the last end on a tick of the frame clock.
+
+    While things move, a picture lasts for `stride` ticks.
+    """
     scenes = story.scenes
     total = max(round(story.seconds * fps), 1)
     owed = sum(scene.kind != "forward" for scene in scenes)
@@ -83,7 +86,7 @@ def moments(story: Storyboard, fps: float) -> Iterator[Moment]:
         last = min(max(round(second * fps), tick + due), total - owed)
         if last > tick:
             steps = max(min(round(scene.move * fps), last - tick), 1)
-            for step in range(1, steps):
+            for step in range(stride, steps, stride):
                 yield Moment(scene, ease(step / steps), (tick + step) / fps)
             yield Moment(scene, 1.0, story.seconds if last == total else last / fps)
             tick = last

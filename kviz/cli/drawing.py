@@ -1,0 +1,107 @@
+"""The commands that draw one run."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kviz.cli.options import BUDGET, LOOK, READ, RUN, SELECT, STYLE, outputs
+from kviz.cli.source import prepare, trace_of
+from kviz.cli.terminal import say, wrote
+from kviz.words import count
+
+_STILL = "A .png, .svg or .pdf to write. Repeat it for more."
+
+
+@(RUN + READ + STYLE + BUDGET)
+@click.command()
+@click.argument("source")
+@outputs("A .gif, .mp4, .webp, .html player or .vtt subtitles to write. Repeat it for more.")
+@click.option("--snippet", is_flag=True, help="Print HTML, with alt text, to paste into a page.")
+def animate(source: str, outputs: tuple[str, ...], snippet: bool, **values: Any) -> None:
+    """Animate a run as GIF, MP4, WebP or an HTML player."""
+    from kviz import api
+    from kviz.kmeans import stop_sentence
+
+    style = prepare(outputs, api.ANIMATION_SUFFIXES, [source], values)
+    trace = trace_of(source, values, aside=snippet)
+    say(stop_sentence(trace), aside=snippet)
+    for output in outputs:
+        path = api.animate(trace, output, **BUDGET.given(values), **style)
+        wrote(path, aside=snippet)
+        if snippet and path.suffix.lower() != ".vtt":
+            say(*api.snippet(trace, path, **style).splitlines())
+
+
+@(SELECT + RUN + READ + LOOK)
+@click.command()
+@click.argument("source")
+@click.option("-o", "--output", "folder", required=True, metavar="DIR", help="The folder to fill.")
+@click.option("--format", default="png", type=click.Choice(["png", "svg", "pdf"]))
+def frames(source: str, folder: str, format: str, **values: Any) -> None:
+    """Write a picture for each iteration or step."""
+    from kviz import api
+    from kviz.render.pictures import check_folder
+
+    check_folder(folder)
+    style = prepare([], [], [], values)
+    paths = api.save_frames(
+        trace_of(source, values), folder, format, **SELECT.given(values), **style
+    )
+    say(f"Wrote {count(len(paths), 'picture')} in {Path(folder)}, up to {paths[-1].name}.")
+
+
+@(RUN + READ + LOOK)
+@click.command()
+@click.argument("source")
+@outputs(_STILL)
+@click.option(
+    "--at",
+    default="final",
+    metavar="MOMENT",
+    help="data, start, an iteration (3), a step (3:assign), final (default) or truth.",
+)
+def plot(source: str, outputs: tuple[str, ...], at: str, **values: Any) -> None:
+    """Write one still of a run, or of the bare data."""
+    from kviz import api
+
+    style = prepare(outputs, api.STILL_SUFFIXES, [source], values)
+    if at in ("data", "truth") and values["k"] is None and values["init"] is None:
+        values["k"] = None if api.is_trace(source) else 1  # these pictures show no clusters
+    trace = trace_of(source, values)
+    for output in outputs:
+        wrote(api.save_plot(trace, output, at, **style))
+
+
+@(RUN + READ + LOOK.without("axes", "units", "quiz", "colors"))
+@click.command()
+@click.argument("source")
+@outputs(_STILL)
+@click.option("--sqrt", is_flag=True, help="Plot the square root of epsilon.")
+def epsilon(source: str, outputs: tuple[str, ...], sqrt: bool, **values: Any) -> None:
+    """Plot epsilon by iteration, and mark where it settles."""
+    from kviz import api
+
+    style = prepare(outputs, api.STILL_SUFFIXES, [source], values)
+    # A saved run cannot stop sooner, but its plot can still be marked by another tolerance.
+    tol = values.pop("tol") if api.is_trace(source) else None
+    trace = trace_of(source, values)
+    for output in outputs:
+        wrote(api.save_epsilon(trace, output, sqrt, tol, **style))
+
+
+@(SELECT + RUN + READ + LOOK)
+@click.command()
+@click.argument("source")
+@outputs(_STILL)
+@click.option("--slides", is_flag=True, help="A PDF with one step on each page.")
+def sheet(source: str, outputs: tuple[str, ...], slides: bool, **values: Any) -> None:
+    """Put the steps in a grid on one page, or in a PDF of slides."""
+    from kviz import api
+
+    style = prepare(outputs, [".pdf"] if slides else api.STILL_SUFFIXES, [source], values)
+    trace = trace_of(source, values)
+    for output in outputs:
+        wrote(api.save_sheet(trace, output, slides=slides, **SELECT.given(values), **style))

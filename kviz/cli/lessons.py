@@ -1,0 +1,5 @@
+"""The commands of the lessons."""
+
+import click
+
+COMMANDS: list[click.Command] = []

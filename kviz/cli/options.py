@@ -1,0 +1,109 @@
+"""Every option, declared once. One that is left out is None, and the library's default applies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from kviz.story.choices import OVERLAYS, PRESETS, THEME_NAMES, UNITS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class Options:
+    """A set of options: a decorator for a command, and a sieve for what the command receives."""
+
+    def __init__(self, *options: click.Option) -> None:
+        self.options = options
+
+    def __call__(self, command: click.Command) -> click.Command:
+        command.params += self.options
+        return command
+
+    def __add__(self, other: Options) -> Options:
+        return Options(*self.options, *other.options)
+
+    def without(self, *names: str) -> Options:
+        return Options(*(option for option in self.options if option.name not in names))
+
+    def only(self, *names: str) -> Options:
+        return Options(*(option for option in self.options if option.name in names))
+
+    def given(self, values: dict[str, Any]) -> dict[str, Any]:
+        names = (str(option.name) for option in self.options)
+        return {name: values[name] for name in names if values.get(name) is not None}
+
+
+def option(names: str, kind: Any, help: str, metavar: str | None = None) -> click.Option:
+    if kind is bool:
+        return click.Option(names.split(), is_flag=True, default=None, help=help)
+    return click.Option(names.split(), type=kind, metavar=metavar, help=help)
+
+
+def outputs(help: str, required: bool = True) -> Callable[[Command], Command]:
+    return click.option(
+        "-o", "--output", "outputs", multiple=True, required=required, metavar="FILE", help=help
+    )
+
+
+RUN = Options(
+    option("-k --k", int, "The number of clusters. A built-in data set has its own.", "K"),
+    option(
+        "--init",
+        str,
+        'random (default), k-means++, farthest, partition, or centroids: "0,0;5,5;9,1".',
+        "START",
+    ),
+    option("--seed", int, "The seed of the start (default 0).", "N"),
+    option("--metric", str, "euclidean (default), manhattan or cosine.", "NAME"),
+    option("--standardize", bool, "Give each column mean 0 and variance 1."),
+    option("--n-init", int, "Keep the best of this many starts.", "N"),
+    option("--tol", float, "Stop when epsilon falls by less than this fraction.", "X"),
+    option("--max-iter", int, "Stop after this many iterations (default 300).", "N"),
+    option("--iterations", int, "Run exactly this many iterations.", "N"),
+)
+
+READ = Options(
+    option("--columns", str, "The columns to cluster, by name or position.", "A,B"),
+    option("--exclude", str, "Columns to leave out.", "A,B"),
+    option("--truth", str, "A column of known classes, to compare with.", "COLUMN"),
+    option("--sheet", str, "A workbook's sheet (default: the first).", "NAME"),
+    option("--encoding", str, "A text file's encoding, if not Unicode or cp1252.", "NAME"),
+    option("--delimiter", str, "What separates a text file's columns.", "CHAR"),
+    option("--decimal", str, "The decimal mark: . or ,", "CHAR"),
+    option("--header/--no-header", bool, "Whether the first row holds names."),
+    option("--skip", int, "Lines to skip above the table.", "N"),
+    option("--n", int, "The number of points in a generated data set.", "N"),
+)
+
+LOOK = Options(
+    option("--preset", str, f"{', '.join(PRESETS)} (default blog).", "NAME"),
+    option("--size", str, "In pixels (default 960x540).", "WxH"),
+    option("--theme", str, f"{', '.join(THEME_NAMES)} (default light).", "NAME"),
+    option("--colors", str, "Your own cluster colours: teal,#d55e00.", "A,B"),
+    option("--title", str, "Your own title.", "TEXT"),
+    option("--xlabel", str, "Your own label for the x axis.", "TEXT"),
+    option("--ylabel", str, "Your own label for the y axis.", "TEXT"),
+    option("--axes", str, "Two columns to show, in place of a PCA plane.", "A,B"),
+    option("--units", str, f"The axes' units: {' (default) or '.join(UNITS)}.", "NAME"),
+    option("--hide", str, f"Any of {', '.join(OVERLAYS)}.", "A,B"),
+    option("--quiz", bool, "Hide the curve's future, and ask what happens next."),
+)
+
+PACE = Options(
+    option("--speed", float, "2 is twice as fast.", "X"),
+    option("--duration", float, "The whole length.", "SECONDS"),
+    option("--fps", float, "Frames a second (default 25).", "N"),
+    option("--loop/--once", bool, "Loop for ever (default), or play once."),
+)
+
+BUDGET = Options(option("--max-size", str, "The largest file to write: 500KB.", "SIZE"))
+
+SELECT = Options(
+    option("--per", str, "A picture for each iteration, or each step.", "iteration|step"),
+    option("--only", str, "Some iterations only: 2-5, 3- or 0,1,4. 0 is the start.", "RANGE"),
+)
+
+STYLE = LOOK + PACE

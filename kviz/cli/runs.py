@@ -1,0 +1,65 @@
+"""The commands that record a run, play with one, and list the data on offer."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from kviz.cli.options import LOOK, READ, RUN, outputs
+from kviz.cli.source import account, prepare, saved, trace_of
+from kviz.cli.terminal import say, show, wrote
+
+
+@(RUN + READ)
+@click.command()
+@click.argument("source")
+@outputs("A .npz trace, its .json, or a .csv of each row's cluster.", required=False)
+def record(source: str, outputs: tuple[str, ...], **values: Any) -> None:
+    """Run k-means, print its iterations and clusters, and save the trace."""
+    from kviz import kmeans
+
+    prepare(outputs, kmeans.TRACE_SUFFIXES, [source], values)
+    trace = trace_of(source, values)
+    show(kmeans.iteration_table(trace))
+    say("", kmeans.stop_sentence(trace))
+    if trace.n_init > 1:
+        say(f"This is the best of {trace.n_init:,} starts; --seed {trace.seed} gives it alone.")
+    show(kmeans.cluster_table(trace))
+    if trace.truth is not None:
+        show(kmeans.truth_table(trace))
+    say(*[""] * bool(outputs))
+    for output in outputs:
+        wrote(trace.save(output))
+
+
+@(RUN + READ + LOOK.without("preset", "size"))
+@click.command()
+@click.argument("source", required=False)
+@click.option("--port", default=0, type=click.IntRange(0, 65535), help="Default: any free port.")
+@click.option("--browser/--no-browser", default=True, help="Whether to open the page.")
+def play(source: str | None, port: int, browser: bool, **values: Any) -> None:
+    """Open the playground: paint points, drag centroids, step through."""
+    from kviz import api, playground
+
+    style, options = prepare([], [], [], values), RUN.given(values)
+    data: Any = None
+    if source is not None and api.is_trace(source):
+        data = saved(source, READ.given(values))
+    elif source is not None:
+        data = api.read(source, **READ.given(values))
+        account(data, bool(values["standardize"]))
+    playground.serve(data, options=options, style=style, port=port, browser=browser, announce=say)
+
+
+@click.command()
+def datasets() -> None:
+    """List the built-in data sets."""
+    from kviz.data import BUILT_INS
+    from kviz.kmeans import Table
+
+    rows = tuple((name, str(data.k), data.teaches) for name, data in BUILT_INS.items())
+    show(Table("Built-in data sets", ("Name", "k", "What it teaches"), rows))
+    real = {name: data.credit for name, data in BUILT_INS.items() if not data.generated}
+    say("", *(f"{name}: {credit}" for name, credit in real.items()))
+    say("The others are made up, and --n sets their number of points.")

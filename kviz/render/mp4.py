@@ -1,0 +1,109 @@
+"""An MP4 that browsers, QuickTime and PowerPoint play: H.264, yuv420p, BT.709, index first.
+
+ffmpeg is run directly. imageio-ffmpeg's writer would ignore its exit code and rescale the frames.
+"""
+
+from __future__ import annotations
+
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from kviz.errors import KvizError
+from kviz.render.patches import patches
+from kviz.render.raster import Film, Frame
+
+SHARP = 17  # x264's constant rate factor; higher is smaller and softer
+
+_RED, _BLUE = 0.2126, 0.0722  # BT.709's shares of luma
+_LUMA = np.array([_RED, 1 - _RED - _BLUE, _BLUE])
+_TO_YUV = (
+    np.array(
+        [
+            219 * _LUMA,
+            112 * ([0, 0, 1] - _LUMA) / (1 - _BLUE),
+            112 * ([1, 0, 0] - _LUMA) / (1 - _RED),
+        ]
+    )
+    / 255
+)
+
+
+def write_mp4(film: Film, path: Path, pixels: tuple[int, int], fps: float, crf: int) -> None:
+    width, height = (side + side % 2 for side in pixels)
+    with tempfile.TemporaryFile() as log:
+        ffmpeg = _start(path, width, height, fps, crf, log.fileno())
+        assert ffmpeg.stdin is not None
+        try:
+            # A broken pipe means that ffmpeg has stopped; its log says why.
+            with suppress(BrokenPipeError), ffmpeg.stdin:
+                for picture in _pictures(film, width, height, fps):
+                    ffmpeg.stdin.write(picture)
+            ffmpeg.wait()
+        finally:
+            ffmpeg.kill()
+            ffmpeg.wait()
+        if ffmpeg.returncode or not path.stat().st_size:
+            log.seek(0)
+            lines = log.read().decode(errors="replace").strip().splitlines()
+            reason = lines[-1] if lines else f"exit code {ffmpeg.returncode}"
+            raise KvizError(f"ffmpeg failed ({reason}). Check the free space, or write a .gif.")
+
+
+def _start(
+    path: Path, width: int, height: int, fps: float, crf: int, log: int
+) -> subprocess.Popen[bytes]:
+    from imageio_ffmpeg import get_ffmpeg_exe
+
+    colour = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
+    arguments = (
+        f"-y -v error -f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {fps} {colour} -i - "
+        # A fixed number of threads makes the same bytes on every machine.
+        f"-c:v libx264 -preset ultrafast -x264-params {_X264} -crf {crf} -threads 2 {colour} "
+        "-movflags +faststart -fflags +bitexact -flags +bitexact"
+    ).split()
+    try:
+        command = [get_ffmpeg_exe(), *arguments, f"file:{path}"]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log, pipesize=1 << 20)
+    except (OSError, RuntimeError) as error:
+        raise KvizError(
+            f"Cannot start ffmpeg: {error}. Reinstall imageio-ffmpeg, or write a .gif."
+        ) from error
+
+
+_X264 = "cabac=1:8x8dct=1"
+
+
+def _pictures(film: Film, width: int, height: int, fps: float) -> Iterator[memoryview]:
+    """Each tick's picture. Only the part that changed is converted."""
+    picture = np.empty(width * height * 3 // 2, np.uint8)
+    luma = picture[: width * height].reshape(height, width)
+    chroma = picture[width * height :].reshape(2, height // 2, width // 2)
+    for patch, ticks in patches(_padded(film), per_second=fps, even=True):
+        (left, top), (rows, columns) = patch.corner, patch.changed.shape
+        image = Image.fromarray(patch.frame.pixels)
+        y, u, v = _tables(patch.frame.palette)
+        luma[top : top + rows, left : left + columns] = image.point(y)
+        halved = np.s_[top // 2 : (top + rows) // 2, left // 2 : (left + columns) // 2]
+        for plane, table in zip(chroma, (u, v)):
+            plane[halved] = image.point(table).reduce(2)
+        yield from [picture.data] * ticks
+
+
+def _padded(film: Film) -> Film:
+    """yuv420p needs even sides."""
+    for frame, end in film:
+        rows, columns = (side % 2 for side in frame.pixels.shape)
+        if rows or columns:
+            frame = Frame(np.pad(frame.pixels, ((0, rows), (0, columns)), "edge"), frame.palette)
+        yield frame, end
+
+
+def _tables(palette: NDArray[np.uint8]) -> list[list[int]]:
+    return np.rint(_TO_YUV @ palette.T + [[16], [128], [128]]).astype(int).tolist()

@@ -1,0 +1,53 @@
+"""Pages as SVG and PDF, drawn by matplotlib whatever the host program has set."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import matplotlib.style
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox, BboxTransform, TransformedBbox
+
+from kviz.render.artists import Artists
+from kviz.render.marks import Page
+from kviz.story.theme import PAPER, to_hex
+
+# No date and a fixed salt: the same picture is always the same bytes.
+_SETTINGS = {"svg.hashsalt": "kviz", "text.hinting": "no_hinting"}
+_DENSITY_DPI = 144
+
+
+def write_svg(page: Page, path: Path, creator: str) -> None:
+    with matplotlib.style.context(_SETTINGS, after_reset=True):
+        metadata = {"Creator": creator, "Date": None}
+        figure_of(page).savefig(path, format="svg", dpi=_DENSITY_DPI, metadata=metadata)
+
+
+def write_pdf(pages: Iterable[Page], path: Path, creator: str) -> None:
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    with (
+        matplotlib.style.context(_SETTINGS, after_reset=True),
+        PdfPages(path, metadata={"Creator": creator, "CreationDate": None}) as pdf,
+    ):
+        for page in pages:
+            pdf.savefig(figure_of(page), dpi=_DENSITY_DPI)
+
+
+def figure_of(page: Page, t: float = 1.0) -> Figure:
+    """A figure in which a page unit is a point."""
+    width, height = np.array(page.pixels) / page.scale
+    paper = to_hex(page.theme.colours[PAPER])
+    figure = Figure((width / 72, height / 72), dpi=72 * page.scale, facecolor=paper)
+    for layer in page.layers:
+        box, (left, right, bottom, top) = layer.viewport
+        corners = np.array([[box.left, height - box.bottom], [box.right, height - box.top]])
+        place = TransformedBbox(Bbox(corners / 72), figure.dpi_scale_trans)
+        transform = BboxTransform(Bbox([[left, bottom], [right, top]]), place)
+        artists = Artists(figure, transform, layer.viewport, page.theme, page.scale)
+        for artist in artists.of(layer.marks(t)):
+            artist.set(zorder=1, clip_box=place, clip_on=True)
+            figure.add_artist(artist)
+    return figure

@@ -1,0 +1,57 @@
+"""A storyboard's words, for where it is posted: subtitles, and HTML with a text alternative."""
+
+from __future__ import annotations
+
+from html import escape
+from itertools import groupby
+from pathlib import Path
+from urllib.parse import quote
+
+from kviz.story.pace import moments
+from kviz.story.scene import Storyboard
+
+
+def subtitles(story: Storyboard) -> str:
+    """WebVTT, with a cue for each caption, timed to the frames."""
+    cues, start = ["WEBVTT"], 0.0
+    for caption, shown in groupby(moments(story, story.style.fps), lambda m: m.scene.caption):
+        *_, last = shown
+        text = escape(" ".join(caption.split()), quote=False)
+        cues.append(f"{_clock(start)} --> {_clock(last.end)}\n{text}")
+        start = last.end
+    return "\n\n".join(cues) + "\n"
+
+
+def companions(video: Path) -> tuple[Path, Path]:
+    """The poster and the subtitles to which a video's snippet refers."""
+    return video.with_suffix(".poster.png"), video.with_suffix(".vtt")
+
+
+def snippet(story: Storyboard, path: Path) -> str:
+    """HTML for a page that lies in the same folder as `path`."""
+    style, suffix = story.style, path.suffix.lower()
+    text = escape(
+        " ".join(f"{style.title}. {story.description}".split())
+        if style.title
+        else story.description
+    )
+    width, height = style.pixels
+    source = f'src="{quote(path.name)}"'
+    if suffix == ".html":
+        frame = 'height="680" style="width:100%;border:0" loading="lazy"'
+        return f'<iframe {source} title="{text}" {frame}></iframe>'
+    size = f'width="{width}" height="{height}" style="max-width:100%;height:auto"'
+    if suffix != ".mp4":
+        return f'<img {source} alt="{text}" {size}>'
+    poster, captions = (quote(file.name) for file in companions(path))
+    return (
+        f'<video {source} poster="{poster}" aria-label="{text}" {size} '
+        f"controls muted playsinline{' loop' if style.loop else ''}>\n"
+        f'  <track kind="captions" src="{captions}" srclang="en" label="English">\n'
+        "</video>"
+    )
+
+
+def _clock(seconds: float) -> str:
+    minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
