@@ -27,5 +27,9 @@ def costs_from_first(
     offsets = centres if space.metric.angular else centres - centres[0].mean(axis=0)
     scatter = (stiffness * np.square(offsets).sum(axis=2)).sum(axis=1)
     costs = first + (scatter[0] - scatter)
-    rounded = max(first, magnitude(centres) * magnitude(offsets) * stiffness.sum(axis=1).max())
+    # A centre's rounding grows with its distance from zero, and counts once for every point.
+    total = stiffness.sum(axis=1).max()
+    rounded = max(
+        first, magnitude(centres) * (magnitude(offsets) * total + first**0.5 * total**0.5)
+    )
     return costs if rounded < _MOST_LOSS * costs.min() else None
