@@ -1,0 +1,43 @@
+"""A style's colours as CSS variables, which the controls and the canvases both read."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from kviz.errors import KvizError
+from kviz.story.style import Style, items
+from kviz.story.theme import FIRST_HUE, PAPER, Theme, contrast, to_hex
+
+_NEUTRALS = ("paper", "ink", "muted", "faint", "plain", "border")
+_VISIBLE = 1.5  # the least contrast of a user's colour with the dark paper
+
+
+def theme_css(style: Style) -> str:
+    css = _rule(style.look, "dark" if style.theme == "dark" else "light")
+    if dark := _in_the_dark(style):
+        css += f"@media screen and (prefers-color-scheme:dark){{{_rule(dark, 'dark')}}}"
+    return css
+
+
+def _in_the_dark(style: Style) -> Theme | None:
+    """The light theme's dark twin, unless the user's own colours would be lost on it."""
+    if style.theme != "light":
+        return None
+    try:
+        dark = replace(style, theme="dark").look
+    except KvizError:
+        return None
+    own = dark.hues[: len(items(style.colors or ()))]
+    return dark if all(contrast(hue, dark.colours[PAPER]) >= _VISIBLE for hue in own) else None
+
+
+def _rule(theme: Theme, scheme: str) -> str:
+    codes = [to_hex(colour) for colour in theme.colours]
+    tints = FIRST_HUE + len(theme.hues)
+    values = dict(zip(_NEUTRALS, codes)) | {
+        "hues": " ".join(codes[FIRST_HUE:tints]),
+        "tints": " ".join(codes[tints:]),
+        "on-hues": " ".join(codes[theme.legible_on(role)] for role in range(FIRST_HUE, tints)),
+    }
+    variables = "".join(f"--{name}:{value};" for name, value in values.items())
+    return f".kviz{{{variables}color-scheme:{scheme}}}"

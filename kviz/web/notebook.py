@@ -1,0 +1,41 @@
+"""The player as the output of a notebook cell."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from html import escape
+
+from kviz.story.scene import Storyboard
+from kviz.web.assets import STATIC, script, stylesheet
+from kviz.web.colours import theme_css
+from kviz.web.payload import payload
+from kviz.web.poster import poster, poster_tag
+from kviz.words import count
+
+
+class Replay:
+    """Displays as the player, with no extension or kernel, and as a picture without scripts."""
+
+    def __init__(self, story: Storyboard) -> None:
+        self.story = story
+
+    @cached_property
+    def _png(self) -> str:
+        return poster(self.story)
+
+    def _repr_html_(self) -> str:
+        css = theme_css(self.story.style)
+        css += stylesheet(STATIC / "controls.css", STATIC / "player.css")
+        # With no id to clash, the same output can stand in a page any number of times.
+        return (
+            f'<div class="kviz-replay" data-css="{escape(css)}" data-story="{payload(self.story)}">'
+            f"{poster_tag(self.story, self._png)}</div>\n"
+            f"<script>{script(STATIC / 'notebook.js')}</script>"
+        )
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        return {"text/html": self._repr_html_(), "image/png": self._png, "text/plain": repr(self)}
+
+    def __repr__(self) -> str:
+        steps = count(len(self.story.scenes), "step")
+        return f"<Replay of {steps}: display it in a notebook, or write .html with kviz.animate>"

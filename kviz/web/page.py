@@ -1,0 +1,42 @@
+"""The player as one HTML file that asks for nothing else."""
+
+from __future__ import annotations
+
+from html import escape
+
+from kviz.story.scene import Storyboard
+from kviz.web.assets import STATIC, script, stylesheet
+from kviz.web.colours import theme_css
+from kviz.web.payload import payload
+from kviz.web.poster import poster, poster_tag
+
+TITLE = "k-means, step by step"
+
+
+def html_page(story: Storyboard) -> str:
+    style = story.style
+    body = (
+        f"<main>{poster_tag(story, poster(story))}</main>\n"
+        f'<script type="text/plain" id="story">{payload(story)}</script>\n'
+        f"<script>{script(STATIC / 'page.js')}</script>"
+    )
+    css = theme_css(style) + stylesheet(STATIC / "controls.css", STATIC / "player.css")
+    return document(str(style.title or "").strip() or TITLE, css, body)
+
+
+def document(title: str, css: str, body: str) -> str:
+    # The empty icon spares the one request that a browser would make of its own accord.
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)}</title>
+<link rel="icon" href="data:,">
+<style>{css}</style>
+</head>
+<body class="kviz">
+{body}
+</body>
+</html>
+"""

@@ -1,0 +1,110 @@
+"""A storyboard as the data that the player draws."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from kviz.errors import KvizError
+from kviz.story.panels import Chart, Curve, Panel, Recipe, Scatter
+from kviz.story.regions import Bounds
+from kviz.story.scene import Scene, Storyboard
+from kviz.story.theme import SHAPES as MARKERS
+from kviz.story.view import View
+from kviz.web.packing import Json, Packer
+from kviz.web.plane import GRID, SHAPES, ladder, on_grid
+from kviz.web.scatters import ViewData
+
+
+def payload(story: Storyboard, tooltips: bool = True) -> str:
+    """The story as packed text. Without `tooltips` it holds no rows or values."""
+    return _Writer(story).text(tooltips)
+
+
+class _Writer:
+    def __init__(self, story: Storyboard) -> None:
+        self._story, self._style, self._packer = story, story.style, Packer()
+        self._views: dict[View, ViewData] = {}
+        self._axes: dict[Bounds, Json] = {}
+        self._routes: dict[tuple[int, int, Bounds], Json] = {}
+        duration = self._style.duration
+        self._stretch = duration / (story.seconds or 1) if duration else 1 / self._style.speed
+
+    def text(self, tooltips: bool) -> str:
+        style = self._style
+        scenes = [self._scene(scene) for scene in self._story.scenes]
+        markers = list(MARKERS.values())[: None if style.look.shaped else 1]
+        root = {
+            "grid": GRID,
+            "shapes": SHAPES,
+            "markers": [np.round(outline, 2).tolist() for outline in markers],
+            "description": self._story.description,
+            "titled": style.shows("title") or style.title is not None,
+            "captioned": style.shows("caption"),
+            "ticks": style.shows("ticks"),
+            "scenes": scenes,
+            "views": [view.packed(tooltips) for view in self._views.values()],
+            "axes": list(self._axes.values()),
+        }
+        return self._packer.text(root)
+
+    def _scene(self, scene: Scene) -> Json:
+        title, subtitle = scene.title, scene.subtitle
+        if self._style.title is not None:
+            title, subtitle = str(self._style.title), " · ".join(filter(None, [title, subtitle]))
+        return {
+            "kind": scene.kind,
+            "name": scene.title,
+            "title": title,
+            "subtitle": subtitle,
+            "caption": scene.caption,
+            "move": round(scene.move * self._stretch, 4),
+            "hold": round(scene.hold * self._stretch, 4),
+            "panels": [self._panel(panel) for panel in scene.panels],
+            "side": [self._panel(panel) for panel in scene.side],
+        }
+
+    def _panel(self, panel: Panel) -> Json:
+        match panel:
+            case Scatter(view=view):
+                if view not in self._views:
+                    hues = len(self._style.look.hues)
+                    self._views[view] = ViewData(view, len(self._views), hues, self._packer)
+                return self._views[view].panel(panel)
+            case Chart():
+                return self._chart(panel)
+            case Recipe():
+                return {"type": "recipe", "lines": panel.lines, "lit": panel.lit}
+        raise KvizError("The player cannot show a photo. Write this one as .gif, .mp4 or .webp.")
+
+    def _chart(self, chart: Chart) -> Json:
+        bounds, flag = chart.bounds, chart.flag
+        if bounds not in self._axes:
+            self._axes[bounds] = {
+                "number": len(self._axes),
+                "xticks": ladder(bounds[:2], bounds[:2], whole=True),
+                "yticks": ladder(bounds[2:], bounds[2:]),
+            }
+        return {
+            "type": "chart",
+            "axes": self._axes[bounds]["number"],
+            "heading": chart.heading,
+            "xlabel": chart.xlabel,
+            "ylabel": chart.ylabel,
+            "future": chart.future,
+            "dots": chart.dots,
+            "flag": flag and [*on_grid([flag.x, flag.y], bounds).tolist(), flag.text],
+            "curves": [self._curve(curve, bounds) for curve in chart.curves],
+        }
+
+    def _curve(self, curve: Curve, bounds: Bounds) -> Json:
+        key = id(curve.x), id(curve.y), bounds  # a run's scenes share their curve's arrays
+        if key not in self._routes:
+            xy = on_grid(np.column_stack([curve.x, curve.y]), bounds)
+            self._routes[key] = self._packer.ints(xy)
+        return {
+            "route": self._routes[key],
+            "reached": int(curve.reached),
+            "name": curve.name,
+            "role": int(curve.role),
+            "dashed": curve.dashed,
+        }

@@ -1,0 +1,44 @@
+"""The page's coordinates: a whole-number grid over a plot's bounds, and the ticks along it."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kviz.story.regions import Bounds
+from kviz.story.ticks import ticks
+from kviz.story.view import View
+
+GRID = 4096
+SHAPES = (0.55, 3.2)  # the least and most width over height that the page gives a plot
+
+Ladder = list[list[tuple[int, str]]]
+
+_DENSITIES = (1, 2, 3, 5, 8, 12, 20)  # ticks across the bounds
+
+
+def on_grid(xy: ArrayLike, bounds: Bounds) -> NDArray[np.int64]:
+    """(..., 2) in the units of the axes -> the same from 0 to GRID across `bounds`."""
+    left, right, bottom, top = bounds
+    shares = (np.asarray(xy) - [left, bottom]) / [right - left, top - bottom]
+    return np.rint(shares * GRID).astype(np.int64)
+
+
+def widest(view: View) -> Bounds:
+    """All that a plot of any allowed shape can show, and a little more to hide its edges."""
+    tall, wide = (view.fit(shape, 1) for shape in SHAPES)
+    dx, dy = 0.02 * (wide.right - wide.left), 0.02 * (tall.top - tall.bottom)
+    return Bounds(wide.left - dx, wide.right + dx, tall.bottom - dy, tall.top + dy)
+
+
+def ladder(span: tuple[float, ...], reach: tuple[float, ...], whole: bool = False) -> Ladder:
+    """Sets of ticks over `reach`, sparse to dense, on the grid of `span`. The page picks one."""
+    (start, end), (low, high) = span, reach
+    low = max(low, 0.5) if whole else low
+    rungs: Ladder = []
+    for density in _DENSITIES if high > low else ():
+        found = ticks(low, high, round(density * (high - low) / (end - start)), whole)
+        rung = [(round((value - start) / (end - start) * GRID), text) for value, text in found]
+        if rung and rung not in rungs:
+            rungs.append(rung)
+    return rungs

@@ -1,0 +1,64 @@
+"""What a tooltip reads: the points' rows and values, and the centroids' exact places."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kviz.data.dataset import Points
+from kviz.story.panels import Indices
+from kviz.story.view import View
+from kviz.web.packing import Json, Packer
+
+LISTED = 8  # columns in a tooltip
+MOST_CENTRE_VALUES = 500_000
+
+_DIGITS = 4  # kept, beyond the first, of the spread of values that were not typed as decimals
+_TYPED_DIGITS = 10
+_FLOAT_DIGITS = 14
+
+
+def sent_columns(view: View) -> list[int]:
+    """The axes' columns first. Distances need them all, unless the centroids would be too large."""
+    order = list(dict.fromkeys([*view.columns, *range(len(view.trace.columns))]))
+    return order if view.trace.centroids.size <= MOST_CENTRE_VALUES else order[:LISTED]
+
+
+def readings(view: View, shown: Indices, states: list[int], packer: Packer) -> Json:
+    trace, columns = view.trace, sent_columns(view)
+    values = trace.to_data_units(trace.points[shown])
+    rounded = [as_decimals(values[:, column]) for column in columns]
+    return {
+        "metric": trace.metric,
+        "standardized": trace.standardized,
+        "names": [trace.columns[column] for column in columns[:LISTED]],
+        "width": len(trace.columns),
+        "rowGaps": packer.ints(np.diff(trace.rows[shown], prepend=-1)),
+        "digits": [packer.ints(digits) for digits, _ in rounded],
+        "powers": [power for _, power in rounded],
+        "offset": packer.floats(trace.offset[columns]),
+        "scale": packer.floats(trace.scale[columns]),
+        "centres": packer.floats(trace.centroids[..., columns][states]),
+    }
+
+
+def as_decimals(values: Points) -> tuple[NDArray[np.int64], int]:
+    """(n,) -> whole numbers and their power of ten: exact for decimals that someone typed."""
+    largest = float(np.abs(values).max(initial=0))
+    if largest < 1e-290:
+        return np.zeros(len(values), np.int64), 0
+    gaps = np.diff(np.unique(values))
+    # Unlike the range, this stays small for tight groups that lie far apart.
+    spread = float(np.quantile(gaps, 0.5, method="lower")) * len(gaps) if gaps.size else largest
+    top, scale = math.floor(math.log10(largest)), math.floor(math.log10(spread))
+    finest = top - _FLOAT_DIGITS
+    for power in range(top, max(scale - _TYPED_DIGITS, finest) - 1, -1):
+        step, noise = 10.0**power, 4 * math.ulp(largest)
+        tries = values[:32], values
+        if all(np.abs(np.rint(some / step) * step - some).max() <= noise for some in tries):
+            break
+    else:
+        power = max(scale - _DIGITS, finest)
+    return np.rint(values / 10.0**power).astype(np.int64), power

@@ -1,0 +1,82 @@
+// The frame, ticks and labels around a plot, and the map from the story's grid to pixels.
+
+const TICK = 12;
+const LABEL = 13.5;
+const LINE = 20;
+
+/** Draws the axes and returns the plot: its box, `at` to pixels and `from` them. */
+export function drawAxes(pen, story, axes, boxed) {
+  const { colours, width, height } = pen;
+  const numbered = story.ticks && width >= 130 && height >= 70;
+  const xlabel = numbered && height >= 110 && axes.xlabel;
+  const ylabel = numbered && width >= 230 && axes.ylabel;
+  const bottom = height - 1 - LINE * (numbered + !!xlabel);
+  const within = (gutter) =>
+    placePlot(story, axes.shape, 1 + LINE * !!ylabel + gutter, boxed ? 1 : 9, width - 1, bottom);
+
+  let gutter = 0, plot, rows;
+  for (;;) {
+    plot = within(gutter);
+    rows = numbered ? pickTicks(axes.yticks, plot.y, plot.top, plot.bottom, () => boxed ? 40 : 24) : [];
+    const needed = Math.ceil(Math.max(0, ...rows.map(([, text]) => pen.measure(text, TICK) + 7)));
+    if (needed > 0.4 * width) rows = [];
+    if (needed <= gutter || !rows.length) break;
+    gutter = needed;
+  }
+
+  const { left, top, right } = plot;
+  const [l, t, r, b] = [left - 0.5, top - 0.5, right + 0.5, plot.bottom + 0.5];
+  const corners = [[l, t], [l, b], [r, b], [r, t]];
+  pen.lines([corners.slice(0, boxed ? 4 : 3)], colours.faint, 1, { closed: boxed });
+  for (const [y, text] of rows) {
+    if (y >= 6) pen.text(text, [left - 7, y], TICK, colours.muted, { align: "right" });
+  }
+  const room = (text) => Math.max(pen.measure(text, TICK) + 14, boxed ? 52 : 26);
+  for (const [x, text] of numbered ? pickTicks(axes.xticks, plot.x, left, right, room) : []) {
+    const half = pen.measure(text, TICK) / 2;
+    if (x >= half && x + half <= width) pen.text(text, [x, b + 13], TICK, colours.muted);
+  }
+  if (xlabel) {
+    pen.text(pen.fit(xlabel, LABEL, plot.width), [(l + r) / 2, b + 31], LABEL, colours.muted);
+  }
+  if (ylabel) {
+    const place = [left - gutter - 13, (t + b) / 2];
+    pen.text(pen.fit(ylabel, LABEL, plot.height), place, LABEL, colours.muted, { upright: false });
+  }
+  return plot;
+}
+
+/** With a `shape`, the grid keeps that height over its width, and the plot shows what lies around. */
+function placePlot({ grid, shapes }, shape, left, top, right, bottom) {
+  let [width, height] = [right - left, bottom - top];
+  if (shape) {
+    const spare = Math.max(0, Math.round((width - shapes[1] * height) / 2));
+    [left, width] = [left + spare, width - 2 * spare];
+    height = Math.min(height, Math.floor(width / shapes[0]));
+  }
+  const across = shape ? Math.min(width, height / shape) : width;
+  const up = shape ? across * shape : height;
+  const [x0, y0] = [left + (width - across) / 2, top + (height + up) / 2];
+  const [dx, dy] = [across / grid, -up / grid];
+  const x = (u) => x0 + u * dx;
+  const y = (v) => y0 + v * dy;
+  return {
+    left, top, width, height, x, y, x0, y0, dx, dy,
+    right: left + width,
+    bottom: top + height,
+    at: ([u, v]) => [x(u), y(v)],
+    from: ([px, py]) => [(px - x0) / dx, (py - y0) / dy],
+  };
+}
+
+/** The densest rung whose ticks have their room, as [pixel, text]. */
+function pickTicks(ladder, place, low, high, room) {
+  let chosen = [];
+  for (const rung of ladder) {
+    const seen = rung.map(([at, text]) => [place(at), text])
+      .filter(([at]) => at >= low - 0.5 && at <= high + 0.5);
+    const crowded = ([at, text], i) => i && Math.abs(at - seen[i - 1][0]) < room(text);
+    if (!seen.some(crowded) && seen.length >= chosen.length) chosen = seen;
+  }
+  return chosen;
+}

@@ -1,0 +1,91 @@
+// The buttons, the scrubber, the overlay toggles and the keys.
+
+import { el, icon, setText } from "./dom.js";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+const OVERLAYS = { regions: "Regions", trails: "Trails", rings: "Rings", numbers: "Numbers" };
+const ICONS = {
+  Play: "M8 5v14l11-7z",
+  Pause: "M7 5h3v14H7zM14 5h3v14h-3z",
+  "Next step": "M6 6v12l9-6zM18 6v12",
+  "Previous step": "M18 6v12l-9-6zM6 6v12",
+};
+
+function nameButton(button, name) {
+  if (button.title === name) return button;
+  button.title = name;
+  button.setAttribute("aria-label", name);
+  button.replaceChildren(icon(ICONS[name]));
+  return button;
+}
+
+export class Controls {
+  constructor(clock, shows, redraw) {
+    const button = (kind, name, onclick) => nameButton(el(kind, { type: "button", onclick }), name);
+    this.clock = clock;
+    this.back = button("button.round", "Previous step", () => clock.step(-1));
+    this.play = button("button.round main", "Play", () => clock.toggle());
+    this.next = button("button.round", "Next step", () => clock.step(1));
+    const oninput = () => clock.seek(this.slider.value - 1);
+    this.slider = el("input", { type: "range", min: 1, "aria-label": "Step", oninput });
+    this.count = el("span.count");
+    const onchange = () => (clock.speed = Number(speed.value));
+    const choices = SPEEDS.map((value) => el("option", { value }, `${value}×`));
+    const speed = el("select", { "aria-label": "Speed", onchange }, ...choices);
+    speed.value = 1;
+    this.bar = el(".bar", {}, this.back, this.play, this.next, this.slider, this.count, speed);
+
+    this.toggles = Object.entries(OVERLAYS).map(([name, label]) => {
+      const onchange = ({ target }) => {
+        shows[name] = target.checked;
+        redraw();
+      };
+      shows[name] = true;
+      return [name, el("label.chip", {}, el("input", { type: "checkbox", checked: "", onchange }), label)];
+    });
+    const chips = this.toggles.map(([, chip]) => chip);
+    this.options = el(".options", { role: "group", "aria-label": "Overlays" }, ...chips);
+  }
+
+  /** Offers only the overlays that the story has. */
+  load({ scenes }) {
+    this.slider.max = scenes.length;
+    for (const [name, chip] of this.toggles) {
+      chip.hidden = !scenes.some(({ panels }) => panels.some((panel) => panel[name]));
+    }
+    this.secret = scenes.some(({ kind }) => kind === "question");
+  }
+
+  update() {
+    const { index, scenes, playing, atEnd } = this.clock;
+    nameButton(this.play, playing ? "Pause" : "Play");
+    this.back.classList.toggle("spent", !index);
+    this.next.classList.toggle("spent", atEnd);
+    // In a quiz, the number of steps would give away when the run ends.
+    const total = this.secret ? "?" : scenes.length;
+    this.slider.value = index + 1;
+    this.slider.style.setProperty("--done", index / (scenes.length - 1 || 1));
+    this.slider.setAttribute("aria-valuetext", `${index + 1} of ${total}: ${scenes[index].name}`);
+    this.count.style.minWidth = `${2 * `${scenes.length}`.length + 2}ch`;
+    setText(this.count, `${index + 1} / ${total}`);
+  }
+
+  key(event) {
+    const { clock } = this;
+    const [target] = event.composedPath();
+    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    if (modified || target.matches("select, input:not([type=checkbox], [type=range])")) return;
+    const action = {
+      ArrowLeft: () => clock.step(-1),
+      ArrowRight: () => clock.step(1),
+      Home: () => clock.seek(0),
+      End: () => clock.seek(Infinity),
+      " ": !target.matches("button, [type=checkbox]") && (() => clock.toggle()),
+    }[event.key];
+    if (!action || !clock.scenes.length) return;
+    // A notebook would take the key as a command of its own.
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }
+}

@@ -1,0 +1,34 @@
+// The address names the step that is showing, as #step=7.
+
+import { el, setText } from "./dom.js";
+
+export function linkedStep() {
+  return Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 1) - 1;
+}
+
+export function keepLink(player) {
+  const { clock } = player;
+  const button = el("button.chip", { type: "button", onclick: copy }, "Copy link");
+  const address = () => `${location.href.split("#")[0]}#step=${clock.index + 1}`;
+  if (location.protocol !== "about:") player.foot.append(button);
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(address());
+      setText(button, "Copied");
+    } catch {
+      prompt("The link to this step", address());  // a frame may have no right to the clipboard
+    }
+  }
+
+  player.onscene = () => {
+    setText(button, "Copy link");
+    if (clock.playing || clock.index === linkedStep()) return;
+    try {
+      history.replaceState(null, "", address());
+    } catch {
+      // Some frames have no address to change, and Safari limits how often it may be.
+    }
+  };
+  addEventListener("hashchange", () => clock.seek(linkedStep()));
+}

@@ -1,0 +1,25 @@
+// Starts every replay in a notebook that is still only a picture.
+
+import { el } from "./dom.js";
+import { Player } from "./player.js";
+import { unpack } from "./unpack.js";
+
+async function startReplay(host) {
+  if (host.kvizStarted) return;
+  host.kvizStarted = true;
+  const story = await unpack(host.dataset.story);
+  const player = new Player(2);
+  // Tells JupyterLab to leave the keys to the player.
+  host.dataset.lmSuppressShortcuts = true;
+  // A shadow root keeps the notebook's styles and the player's apart.
+  const root = host.attachShadow({ mode: "open" });
+  root.append(el("style", {}, host.dataset.css), el(".kviz boxed", {}, player.element));
+  player.load(story);
+}
+
+// A notebook may run this script before its output has joined the page.
+const startReplays = () => document.querySelectorAll(".kviz-replay[data-story]").forEach(startReplay);
+const sibling = document.currentScript?.previousElementSibling;
+if (sibling?.dataset.story) startReplay(sibling);
+startReplays();
+setTimeout(startReplays, 500);

@@ -1,0 +1,88 @@
+// The player: a story's scenes, one at a time, with their controls.
+
+import { chartHead } from "./chart.js";
+import { Clock } from "./clock.js";
+import { Controls } from "./controls.js";
+import { el, least, setText } from "./dom.js";
+import { Shelf } from "./panels.js";
+
+export class Player {
+  shows = {};
+  clock = new Clock(() => this.#show(), () => this.draw());
+  controls = new Controls(this.clock, this.shows, () => this.draw());
+  stage = new Shelf(this, ".stage");
+  side = new Shelf(this, ".side");
+  subtitle = el("span");
+  caption = el("p", { role: "status" });
+  captions = el(".caption", {}, this.caption);
+  note = el("p.note");
+
+  /** `level` is that of the title among the page's headings. */
+  constructor(level) {
+    const { stage, side, controls } = this;
+    this.title = el(`h${level}`);
+    this.header = el(".top", {}, this.title, this.subtitle);
+    this.foot = el(".foot", {}, controls.options, this.note);
+    const parts = [this.header, stage.element, this.captions, controls.bar, side.element, this.foot];
+    this.element = el(".player", { onkeydown: (event) => controls.key(event) }, el(".layout", {}, ...parts));
+    const redraw = () => this.draw(true);
+    const sizes = new ResizeObserver(redraw);
+    for (const shelf of [stage, side]) sizes.observe(shelf.element);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+    const watchDensity = () => {
+      redraw();
+      const density = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+      density.addEventListener("change", watchDensity, { once: true });
+    };
+    watchDensity();
+  }
+
+  load(story, index = 0) {
+    this.story = story;
+    this.clock.scenes = story.scenes;
+    this.controls.load(story);
+    this.header.classList.toggle("unseen", !story.titled);
+    this.captions.classList.toggle("unseen", !story.captioned);
+    // Room for the longest caption keeps the controls from moving under the pointer.
+    this.captions.dataset.longest = story.scenes
+      .reduce((longest, { caption }) => (caption.length > longest.length ? caption : longest), "");
+    setText(this.note, story.views.find((view) => view.note)?.note ?? "");
+    this.clock.seek(index);
+  }
+
+  get scene() {
+    return this.story.scenes[this.clock.index];
+  }
+
+  /** Goes to the first scene whose chart has come nearest to `x` on its grid. */
+  seekAlong(x) {
+    const { scenes } = this.story;
+    const index = least(scenes.length, (i) => {
+      const chart = [...scenes[i].side, ...scenes[i].panels].find(({ type }) => type === "chart");
+      const head = chart && chartHead(chart);
+      // What a quiz has not yet drawn cannot be clicked.
+      return head && (chart.future || i <= this.clock.index || !this.controls.secret)
+        ? Math.abs(head - x) : Infinity;
+    });
+    if (index >= 0) this.clock.seek(index);
+  }
+
+  draw(afresh) {
+    if (!this.story) return;
+    this.stage.draw(this.clock.t, afresh);
+    this.side.draw(this.clock.t, afresh);
+  }
+
+  #show() {
+    const { story, scene } = this;
+    setText(this.title, scene.title || scene.name);
+    setText(this.subtitle, scene.subtitle);
+    setText(this.caption, scene.caption);
+    this.element.dataset.kind = scene.kind;
+    this.stage.show(story, scene.panels);
+    this.side.show(story, scene.side);
+    this.controls.update();
+    this.draw();
+    this.onscene?.();
+  }
+}
