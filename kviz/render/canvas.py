@@ -157,7 +157,9 @@ class Canvas:
         dash = (DASH[0] * self._scale, DASH[1] * self._scale) if mark.dashed else None
         starts, ends = self._place(mark.starts), self._place(mark.ends)
         width = mark.width * self._scale
-        pixels, levels, owners = coverage.segments(starts, ends, width, self._all.shape[1], dash)
+        pixels, levels, owners = coverage.segments(
+            starts, ends, width, self._all.shape[1], dash, mark.shades
+        )
         if mark.opacity < 1:
             levels = (levels * np.float32(mark.opacity) + 0.5).astype(np.uint8)
         self._palette.prepare(mark.roles)
@@ -205,11 +207,11 @@ class Canvas:
             reach = math.ceil(radius)
             outer = coverage.disc(radius, reach)
             inner = coverage.disc(radius - mark.edge_width * self._scale, reach)
-            levels = coverage.fine(outer if fill is not None else outer - inner)
+            levels = coverage.stepped(outer if fill is not None else outer - inner)
             codes = self._codes(edge, levels)
             if fill is not None:
                 face = np.full(levels.shape, edge, np.uint8)
-                self._dense(self._codes(fill, coverage.fine(inner)), 0, 0, face)()
+                self._dense(self._codes(fill, coverage.stepped(inner)), 0, 0, face)()
                 if text:
                     role = self._theme.legible_on(fill)
                     label = Text(0, 0, text, mark.text_size(text), role, "center", bold=True)

@@ -15,7 +15,7 @@ from kviz.story.view import View
 MOST_MARKERS = 20_000
 
 _CELL = 2  # page units along the side of a density cell
-_FAINTEST = 5  # the level of a lone point's cell
+_FAINTEST = 4  # the level of a lone point's cell
 _BLOCK = 1 << 16
 
 Slots = NDArray[np.integer]
@@ -130,9 +130,11 @@ class Cloud:
         self._shown = one_of[self._cells]
         self._levels = np.zeros((rows, columns), np.uint8)
         density = _smooth(counts.reshape(rows, columns).astype(np.float32)).take(self._cells)
-        strength = np.minimum(density / np.quantile(density, 0.985), 1) ** 0.6
-        steps = (SOLID - _FAINTEST) // 2
-        self._levels.ravel()[self._cells] = _FAINTEST + 2 * np.rint(steps * strength)
+        peak = np.quantile(density, 0.995)
+        # The logarithm shows thin fringes, and the root keeps dense cores apart.
+        strength = (np.log1p(density) / np.log1p(peak) + np.sqrt(density / peak)) / 2
+        levels = np.rint(_FAINTEST + (SOLID - _FAINTEST) * np.minimum(strength, 1))
+        self._levels.ravel()[self._cells] = levels
 
 
 def _smooth(counts: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -10,18 +10,15 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from kviz.data.dataset import Points
-from kviz.render.marks import SOLID
+from kviz.render.marks import SOLID, STEPS
 from kviz.story.theme import SHAPES
 
 Levels = NDArray[np.uint8]
 Whole = NDArray[np.intp]
 
-# Edges of lines and dots take fewer levels than text does: they look the same and pack smaller.
-_COARSE = 3
-
 
 def levels_of(mask: NDArray[np.uint8]) -> Levels:
-    return mask >> 4
+    return _TEXT_LEVELS.take(mask)
 
 
 @lru_cache(512)
@@ -33,7 +30,7 @@ def shape(index: int, radius: float) -> Levels:
     outline = np.array(list(SHAPES.values())[index]) * (1, -1) * radius * fine + (side - 1) / 2
     image = Image.new("L", (side, side))
     ImageDraw.Draw(image).polygon(outline.round().ravel().tolist(), 255)
-    return _coarse(np.asarray(image.reduce(fine)) / 255)
+    return stepped(np.asarray(image.reduce(fine)) / 255)
 
 
 def disc(radius: float, reach: int) -> Points:
@@ -46,19 +43,23 @@ def disc(radius: float, reach: int) -> Points:
 def plate(width: int, height: int, radius: float) -> Levels:
     """A rectangle with round corners."""
     x, y = (np.abs(np.arange(n) - (n - 1) / 2) - (n / 2 - radius) for n in (width, height))
-    return fine(np.clip(radius + 0.5 - np.hypot(x.clip(0), y.clip(0)[:, None]), 0, 1))
+    return stepped(np.clip(radius + 0.5 - np.hypot(x.clip(0), y.clip(0)[:, None]), 0, 1))
 
 
-def fine(coverage: Points) -> Levels:
-    return (coverage * SOLID + 0.5).astype(np.uint8)
+def stepped(coverage: Points, steps: int = STEPS) -> Levels:
+    return (np.rint(coverage * steps) * (SOLID / steps) + 0.25).astype(np.uint8)
 
 
-def _coarse(coverage: Points) -> Levels:
-    return (coverage * (SOLID // _COARSE) + 0.5).astype(np.uint8) * np.uint8(_COARSE)
+_TEXT_LEVELS = stepped(np.arange(256) / 255)
 
 
 def segments(
-    starts: Points, ends: Points, width: float, row: int, dash: tuple[float, float] | None
+    starts: Points,
+    ends: Points,
+    width: float,
+    row: int,
+    dash: tuple[float, float] | None,
+    shades: int,
 ) -> tuple[Whole, Levels, Whole]:
     """Lines with round ends -> flat pixel indices (in rows of `row`), levels, and owning lines.
 
@@ -85,7 +86,8 @@ def segments(
     if dash:
         phase = along % sum(dash)
         past = np.maximum(past, np.minimum(phase - dash[0] + width, sum(dash) - phase))
-    levels = _coarse(np.clip(half - np.sqrt(beside * beside + past * past), 0, min(width, 1)))
+    covered = np.clip(half - np.sqrt(beside * beside + past * past), 0, min(width, 1))
+    levels = stepped(covered, shades)
 
     owner = np.arange(len(steps)).repeat(steps)
     upright = steep[owner]

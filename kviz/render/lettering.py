@@ -47,33 +47,21 @@ def caption(box: Box, text: str, size: float, lowered: float = 0.5) -> list[Mark
 
 
 def recipe(box: Box, panel: Recipe) -> list[Mark]:
-    """A line for each step; in a low box, a word for each."""
-    count, size = len(panel.lines), 16.0
-    if box.height < 60:
-        lines = [f"{i + 1}  {line.split()[0]}" for i, line in enumerate(panel.lines)]
-        room, y = box.width / count, box.top + box.height / 2
-        spots = [(box.left + room * (i + 0.5), y) for i in range(count)]
-    else:
-        lines = [f"{i + 1}   {line}" for i, line in enumerate(panel.lines)]
-        room, step = box.width, box.height / count
-        spots = [
-            (box.left + PILL_PAD[0] * size + 1, box.top + step * (i + 0.5)) for i in range(count)
-        ]
+    """A line for each step; in a low box, a word for each, side by side."""
+    count, low = len(panel.lines), box.height < 60
+    room, rise = (box.width / count, box.height) if low else (box.width, box.height / count)
+    # The indent is the number's place, so that the plate behind a lit line takes it in.
+    lines = [" " * (4 if low else 5) + (line.split()[0] if low else line) for line in panel.lines]
     widest = max(width(line, 1) for line in lines) + 2 * PILL_PAD[0]
-    size = min(size, (room - 3) / widest, box.height / (count if box.height >= 60 else 1) / 1.75)
-    return [
-        Text(
-            x,
-            y,
-            line,
-            size,
-            PAPER if lit else MUTED,
-            "center" if box.height < 60 else "left",
-            pill=INK if lit else None,
-        )
-        for i, (line, (x, y)) in enumerate(zip(lines, spots))
-        for lit in [i == panel.lit]
-    ]
+    size = min(16.0, (room - 3) / widest, rise / 1.75)
+    marks: list[Mark] = []
+    for i, line in enumerate(lines):
+        x = box.left + PILL_PAD[0] * size + 1 + room * i * low
+        y = box.top + rise * (0.5 if low else i + 0.5)
+        role, pill = (PAPER, INK) if i == panel.lit else (MUTED, None)
+        marks.append(Text(x, y, line, size, role, pill=pill))
+        marks.append(Text(x + 0.35 * size, y, str(i + 1), size, role, "center"))
+    return marks
 
 
 def heading(box: Box, text: str, bold: bool = True, role: int = INK) -> list[Mark]:

@@ -21,6 +21,7 @@ Roles = NDArray[np.integer]
 
 PILL_PAD = (0.5, 0.36)  # around a text's width and size, as shares of its size
 DASH = (5.0, 4.0)  # on, off
+STEPS = 5  # of coverage on an edge; more would look the same and pack larger
 SOLID = 15  # the highest level of coverage; 0 is none
 
 
@@ -95,6 +96,8 @@ class Strokes:
     width: float
     dashed: bool = False
     opacity: float = 1.0
+    # Steps of smoothing on its edges. A pale line shows few, and none while it moves.
+    shades: int = STEPS
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,7 +38,7 @@ class Economy:
 
     stride: int = 1  # of the frames in which things move, one in this many is kept
     zoom: float = 1.0
-    softer: int = 0  # added to an MP4's rate factor
+    softer: int = 0  # added to an MP4's quantizer
 
 
 def write_movie(story: Storyboard, path: Path, budget: int | None = None) -> None:

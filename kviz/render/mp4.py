@@ -19,7 +19,7 @@ from kviz.errors import KvizError
 from kviz.render.patches import patches
 from kviz.render.raster import Film, Frame
 
-SHARP = 17  # x264's constant rate factor; higher is smaller and softer
+SHARP = 24  # x264's quantizer; higher is smaller and softer
 
 _RED, _BLUE = 0.2126, 0.0722  # BT.709's shares of luma
 _LUMA = np.array([_RED, 1 - _RED - _BLUE, _BLUE])
@@ -35,10 +35,10 @@ _TO_YUV = (
 )
 
 
-def write_mp4(film: Film, path: Path, pixels: tuple[int, int], fps: float, crf: int) -> None:
+def write_mp4(film: Film, path: Path, pixels: tuple[int, int], fps: float, quantizer: int) -> None:
     width, height = (side + side % 2 for side in pixels)
     with tempfile.TemporaryFile() as log:
-        ffmpeg = _start(path, width, height, fps, crf, log.fileno())
+        ffmpeg = _start(path, width, height, fps, quantizer, log.fileno())
         assert ffmpeg.stdin is not None
         try:
             # A broken pipe means that ffmpeg has stopped; its log says why.
@@ -57,15 +57,17 @@ def write_mp4(film: Film, path: Path, pixels: tuple[int, int], fps: float, crf: 
 
 
 def _start(
-    path: Path, width: int, height: int, fps: float, crf: int, log: int
+    path: Path, width: int, height: int, fps: float, quantizer: int, log: int
 ) -> subprocess.Popen[bytes]:
     from imageio_ffmpeg import get_ffmpeg_exe
 
     colour = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
     arguments = (
         f"-y -v error -f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {fps} {colour} -i - "
-        # A fixed number of threads makes the same bytes on every machine.
-        f"-c:v libx264 -preset ultrafast -x264-params {_X264} -crf {crf} -threads 2 {colour} "
+        # A constant quantizer leaves held frames untouched, and needs no look-ahead.
+        f"-c:v libx264 -preset veryfast -qp {quantizer} -bf 0 -x264-params scenecut=0:weightp=0 "
+        # A fixed number of threads makes the same bytes whatever the number of cores.
+        f"-threads 2 {colour} "
         "-movflags +faststart -fflags +bitexact -flags +bitexact"
     ).split()
     try:
@@ -75,9 +77,6 @@ def _start(
         raise KvizError(
             f"Cannot start ffmpeg: {error}. Reinstall imageio-ffmpeg, or write a .gif."
         ) from error
-
-
-_X264 = "cabac=1:8x8dct=1"
 
 
 def _pictures(film: Film, width: int, height: int, fps: float) -> Iterator[memoryview]:

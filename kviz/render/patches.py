@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from kviz.render.raster import Film, Frame
 
+_GAP = 1 + 2 + 4
+
 
 class Patch(NamedTuple):
     frame: Frame  # cropped
@@ -17,9 +19,16 @@ class Patch(NamedTuple):
     corner: tuple[int, int]  # left, top
 
     def pixels_or_clear(self) -> NDArray[np.uint8]:
-        """The changed pixels, with CLEAR for the rest."""
+        """The changed pixels, with CLEAR for the rest.
+
+        Short gaps between changes keep their colours, which pack better than clear specks do.
+        """
+        kept = np.pad(self.changed.ravel(), _GAP)
+        for combine in (np.logical_or, np.logical_and):
+            for shift in (1, 2, 4):
+                kept = combine(kept[shift:], kept[:-shift])
         # CLEAR is all ones, which is what False gives when 1 is taken from it.
-        return self.frame.pixels | (self.changed.view(np.uint8) - np.uint8(1))
+        return self.frame.pixels | (kept.view(np.uint8) - np.uint8(1)).reshape(self.changed.shape)
 
 
 def patches(

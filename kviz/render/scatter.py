@@ -9,7 +9,18 @@ import numpy as np
 from kviz.data.dataset import Points
 from kviz.render.cloud import Cloud
 from kviz.render.glyphs import width
-from kviz.render.marks import PILL_PAD, Discs, Dots, Fills, Mark, Marks, Strokes, Text, Viewport
+from kviz.render.marks import (
+    PILL_PAD,
+    STEPS,
+    Discs,
+    Dots,
+    Fills,
+    Mark,
+    Marks,
+    Strokes,
+    Text,
+    Viewport,
+)
 from kviz.story.panels import Measure, Scatter, between
 from kviz.story.regions import Bounds
 from kviz.story.theme import BORDER, INK, MUTED, PAPER, SHAPES, Theme
@@ -25,7 +36,7 @@ class Stage:
         self.view, self.viewport = view, viewport
         self._cloud = Cloud(view, viewport, scale)
         room = (viewport.box.width * viewport.box.height / view.trace.k) ** 0.5
-        fits = 0.05 * min(viewport.box.width, viewport.box.height) + 3
+        fits = 0.032 * min(viewport.box.width, viewport.box.height) + 3
         self._radius = max(min(float(np.interp(room, [25, 60, 130], [6, 10, 14.5])), fits), 6)
         self._last_regions: tuple[object, list[Mark]] = (None, [])
 
@@ -48,7 +59,7 @@ class Stage:
             if panel.centroids is None:
                 return marks
             marks += [*guides, *(ending if t >= 1 else ()), *past, *self._ties(panel, t, hues)]
-            marks += self._move(panel, t) if moving else []
+            marks += self._move(panel, t, hues) if moving else []
             marks += [*starts, *(standing or self._centroids(panel, t, hues))]
             if panel.measure:
                 marks += self._measured(panel.measure, t, theme) + (labels if t >= 1 else [])
@@ -60,7 +71,8 @@ class Stage:
         if panel.regions is None:
             return []
         first, last = panel.regions
-        key = (last if t >= 1 or first == last else (first, t)), theme
+        still = t >= 1 or first == last
+        key = (last if still else (first, t)), theme
         if key != self._last_regions[0]:
             # A little past the panel, so that no region's outer edge is drawn as a border.
             dx, dy = 3 * np.abs(self.viewport.per_unit)
@@ -70,10 +82,10 @@ class Stage:
                 Bounds(left - dx, right + dx, bottom - dy, top + dy),
             )
             fills = Fills(cells, theme.tint(self.view.slots))
-            self._last_regions = key, [fills, self._borders(cells, theme)]
+            self._last_regions = key, [fills, self._borders(cells, theme, still)]
         return self._last_regions[1]
 
-    def _borders(self, cells: list[Points], theme: Theme) -> Strokes:
+    def _borders(self, cells: list[Points], theme: Theme, still: bool) -> Strokes:
         starts = np.concatenate(cells)
         ends = np.concatenate([part for cell in cells for part in (cell[1:], cell[:1])])
         a, b = self.viewport.within(starts), self.viewport.within(ends)
@@ -82,31 +94,30 @@ class Stage:
         # Two regions walk their shared border in opposite directions; one of them draws it.
         own = ((b - a) @ (1, 0.137) > 0) & ~outer
         on_paper = theme.colours[BORDER] == theme.colours[PAPER]
+        shades = (2 if still else 1) if on_paper else STEPS
         thickness = 2.4 if on_paper and not self._cloud.dense else 1.5
-        return Strokes(starts[own], ends[own], BORDER, thickness)
+        return Strokes(starts[own], ends[own], BORDER, thickness, shades=shades)
 
     def _number_line(self) -> list[Mark]:
         if self.view.kind != "line":
             return []
-        y, (left, right, _, _) = self.view.track[0, 0, 1], self.viewport.limits
-        return [Strokes(np.array([[left, y]]), np.array([[right, y]]), MUTED, 1.0, opacity=0.6)]
+        (left, right, _, _), outline = self.viewport.limits, self.view.outline
+        return [
+            Strokes(outline[:-1], outline[1:], MUTED, 1.0, opacity=0.4),
+            Strokes(np.array([[left, 0]]), np.array([[right, 0]]), MUTED, 1.4),
+        ]
 
     def _rings(self, panel: Scatter) -> list[Mark]:
         if panel.rings is None or (self._cloud.dense and len(panel.rings) > 20):
             return []
         radius = max(1.45 * self._cloud.radius + 2.2, 4)
-        return [Discs(self.view.xy[panel.rings], radius, INK, 1.1)]
+        return [Discs(self.view.xy[panel.rings], radius, INK, min(radius / 6, 1.1))]
 
     def _guides(self, panel: Scatter, hues: np.ndarray) -> list[Mark]:
         if not panel.guides:
             return []
-        left, right, bottom, top = self.viewport.limits
-        means = self.view.track[1]
-        lines = [[[x, bottom], [x, top]] for x in means[:, 0]]
-        if self.view.kind != "line":
-            lines += [[[left, y], [right, y]] for y in means[:, 1]]
-        ends = np.array(lines)
-        return [Strokes(ends[:, 0], ends[:, 1], np.resize(hues, len(ends)), 1.3, dashed=True)]
+        starts, ends, clusters = panel.guide_lines()
+        return [Strokes(starts, ends, hues[clusters], 1.5, dashed=True)]
 
     def _ties(self, panel: Scatter, t: float, hues: np.ndarray) -> list[Mark]:
         """Lines to the centroids: from points, or from the origin where they are directions."""
@@ -120,7 +131,8 @@ class Stage:
         if panel.spokes is not None:
             labels, points = view.trace.labels[0][panel.spokes], view.xy[panel.spokes]
             role = INK if self._cloud.dense else hues[labels]
-            marks.append(Strokes(points, view.reach(points, now[labels]), role, 1.0, opacity=0.42))
+            ends, shades = view.reach(points, now[labels]), 2 if t >= 1 else 1
+            marks.append(Strokes(points, ends, role, 1.0, opacity=0.45, shades=shades))
             if view.kind == "line":
                 tops = np.column_stack([now[:, 0], np.full(len(now), self.viewport.limits.top)])
                 marks.append(Strokes(now, tops, hues, 1.6))
@@ -137,28 +149,28 @@ class Stage:
             a, b = route[:-1].reshape(-1, 2), route[1:].reshape(-1, 2)
             role = MUTED if panel.arrows else INK
             paths.append(Strokes(a, b, role, self._pen * (0.7 if panel.arrows else 1)))
-        if panel.trails and last:
+        if panel.trails and (first if panel.arrows else last):
             starts.append(Discs(track[0], 1.2 + 1.5 * self._pen, INK, 0.8 * self._pen, PAPER))
         return paths, starts
 
-    def _move(self, panel: Scatter, t: float) -> list[Mark]:
+    def _move(self, panel: Scatter, t: float, hues: np.ndarray) -> list[Mark]:
         assert panel.centroids is not None
         old, now = self.view.track[panel.centroids[0]], between(self.view.track, panel.centroids, t)
         if panel.arrows:
-            return self._arrows(old, now)
+            return self._arrows(old, now, hues)
         return [Strokes(old, now, INK, self._pen)] if panel.trails else []
 
-    def _arrows(self, old: Points, new: Points) -> list[Mark]:
+    def _arrows(self, old: Points, new: Points, hues: np.ndarray) -> list[Mark]:
         a, b = self.viewport.within(old), self.viewport.within(new)
         length = np.hypot(*(b - a).T)[:, None]
-        hollow = 0.72 * self._radius
-        marks: list[Mark] = [Discs(old, hollow, INK, self._pen)]
-        if (long := length[:, 0] > self._radius + 4).any():
+        hollow = 0.55 * self._radius
+        marks: list[Mark] = [Discs(old, hollow, hues, 1.5 * self._pen, PAPER)]
+        if (long := length[:, 0] > self._radius + hollow + 2).any():
             a, b, length = a[long], b[long], length[long]
             along = (b - a) / length
             tip, side = b - along * (self._radius + 0.5), along[:, ::-1] * (1, -1)
-            tail = a + along * np.clip(length - self._radius - 12, 0, hollow)
-            barb = np.minimum(length - self._radius, 0.55 * self._radius)
+            tail = a + along * hollow
+            barb = np.minimum(length - self._radius - hollow, 0.55 * self._radius)
             starts = [tail, tip - barb * (along + 0.55 * side), tip - barb * (along - 0.55 * side)]
             at = self.viewport.at
             marks.append(

@@ -66,9 +66,12 @@ def pick(trace: Trace, j: int) -> str:
     return drawn + (" Points near it now lose their weight." if j + 1 < trace.k else "")
 
 
-def measure(nearest: int, distance: str) -> str:
+def measure(trace: Trace, nearest: int, distance: str) -> str:
+    d = trace.points.shape[1]
+    how = f", in all {d:,} columns" if d > 2 else ""
+    how += " (standardized)" * trace.standardized
     return (
-        "Measure from one point to every centroid. "
+        f"Measure from one point to every centroid{how}. "
         f"Centroid {nearest + 1} is nearest, at {distance}, so the point joins it."
     )
 
@@ -90,13 +93,18 @@ def assign(trace: Trace, i: int) -> str:
     return text
 
 
-def gather(trace: Trace) -> str:
-    goal = {
-        "euclidean": "The mean, where the guides cross, makes the sum of their squares least.",
-        "manhattan": "The median, where the guides cross, makes their total length least.",
-        "cosine": "The mean direction makes the cosine distances least.",
+def gather(trace: Trace, guides: bool) -> str:
+    centre = METRICS[trace.metric].centre_name
+    if guides:
+        centre += (
+            ", at the dashed line," if trace.points.shape[1] == 1 else ", where the guides cross,"
+        )
+    cost = {
+        "euclidean": "the sum of their squares",
+        "manhattan": "the sum of the Manhattan distances",
+        "cosine": "the sum of the cosine distances",
     }[trace.metric]
-    return f"Lines join points to their centroid. {goal}"
+    return f"Lines join points to their centroid. The {centre} makes {cost} least."
 
 
 def update(trace: Trace, i: int) -> str:

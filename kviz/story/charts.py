@@ -8,6 +8,7 @@ from numbers import Real
 
 import numpy as np
 
+from kviz.data.dataset import Points
 from kviz.errors import KvizError
 from kviz.kmeans import METRICS, Trace
 from kviz.story.panels import Chart, Curve, Flag
@@ -19,9 +20,16 @@ from kviz.words import count, distinct_numbers, number
 SETTLED = 0.01
 
 
-def y_limits(top: float, headroom: float) -> tuple[float, float]:
+def y_limits(top: float, headroom: float = 1.08) -> tuple[float, float]:
     """From just under zero, so that a curve that reaches it keeps its whole dot."""
     return -0.04 * (top or 1), headroom * (top or 1)
+
+
+def around(values: Points) -> tuple[float, float]:
+    """Limits that show the shape of a curve, with room for a flag above it."""
+    low, high = float(values.min()), float(values.max())
+    span = high - low if high - low > 1e-9 * abs(high) else abs(high) or 1
+    return low - 0.08 * span, high + 0.22 * span
 
 
 def step_curve(trace: Trace) -> Curve:
@@ -37,7 +45,7 @@ def step_chart(curves: Sequence[Curve], metric: str, style: Style) -> Chart:
     top = max(curve.y.max() for curve in curves)
     return Chart(
         tuple(curves),
-        Bounds(0, last * 1.04, *y_limits(top, 1.08)),
+        Bounds(0, last * 1.04, *y_limits(top)),
         heading=f"ε, the {METRICS[metric].cost_name}",
         xlabel="Iteration",
         future=not style.quiz,
@@ -73,7 +81,7 @@ def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> 
     margin = max(0.04 * trace.n_iter, 0.3)
     chart = Chart(
         (Curve(np.arange(1.0, trace.n_iter + 1), y, reached=trace.n_iter),),
-        Bounds(max(1 - margin, 0.01), trace.n_iter + margin, *y_limits(y.max(), 1.2)),
+        Bounds(max(1 - margin, 0.01), trace.n_iter + margin, *around(y)),
         heading="",
         xlabel="Iteration" if style.xlabel is None else style.xlabel,
         ylabel=label if style.ylabel is None else style.ylabel,

@@ -14,6 +14,8 @@ from kviz.story.regions import Bounds
 from kviz.story.theme import INK
 from kviz.story.view import View
 
+_SWEEP_STAGES = 3  # at which a sweeping border is measured; it is taken as steady between
+
 Indices = NDArray[np.integer]
 
 # An iteration's labels (from 0), the known classes, a random partition's deal, or no colour.
@@ -91,15 +93,29 @@ class Scatter:
             undecided &= ~turned
         return times.clip(1e-9, 1)
 
+    def guide_lines(self) -> tuple[Points, Points, Indices]:
+        """Starts, ends and clusters of lines through each first centre, as wide as its cluster."""
+        view, labels = self.view, self.view.trace.labels[0]
+        extra = 0.04 * np.ptp(np.reshape(view.bounds, (2, 2)), axis=1)
+        sample = slice(None, None, 1 + len(labels) // 5000)
+        lines, clusters = [], []
+        for cluster in np.unique(labels[sample]).tolist():
+            (x, y), own = view.track[1, cluster], view.xy[sample][labels[sample] == cluster]
+            (left, bottom), (right, top) = own.min(axis=0) - extra, own.max(axis=0) + extra
+            if view.kind == "line":
+                lines += [[(x, 0), (x, view.bounds.top)]]
+            else:
+                lines += [[(x, bottom), (x, top)], [(left, y), (right, y)]]
+            clusters += [cluster] * (len(lines) - len(clusters))
+        ends = np.array(lines)
+        return ends[:, 0], ends[:, 1], np.array(clusters)
+
     def odds(self, pick: int | None) -> Points | None:
         """(n,) each point's weight in that pick, as a share of the greatest."""
         if pick is None:
             return None
         weights = self.view.trace.pick_weights(pick)
         return weights / weights.max()
-
-
-_SWEEP_STAGES = 3
 
 
 def between(states: Points, span: tuple[int, int], t: float) -> Points:

@@ -80,13 +80,13 @@ def _manhattan(centroids: Points, height: float) -> list[Points]:
     # Manhattan distances can tie over whole areas; the nudge gives those to the lowest index.
     tip = np.abs(x - across) + order[:, None] * 1e-12
     rising, falling = tip - level, tip + level
-    below, above = np.full_like(tip, np.inf), np.full_like(tip, np.inf)
-    for row in range(1, len(order)):
-        np.minimum(below[row - 1], rising[row - 1], out=below[row])
-        np.minimum(above[-row], falling[-row], out=above[-row - 1])
+    wins = (rising < _least_before(rising)) & (falling < _least_before(falling[::-1])[::-1])
+    # A border lies where a winner's arm crosses that of the next winner below or above it.
+    below = _least_before(np.where(wins, rising, np.inf))
+    above = _least_before(np.where(wins, falling, np.inf)[::-1])[::-1]
     bottom = np.maximum((falling - below) / 2, 0)
     top = np.minimum((above - rising) / 2, height)
-    wins = (rising < below) & (falling < above) & (bottom < top)
+    wins &= bottom < top
 
     polygons = [np.empty((0, 2))] * len(order)
     for row, cluster in enumerate(order):
@@ -98,6 +98,14 @@ def _manhattan(centroids: Points, height: float) -> list[Points]:
             polygon[[0, -1], 0] = x[max(columns[0] - 1, 0)]
             polygons[cluster] = polygon
     return polygons
+
+
+def _least_before(values: Points) -> Points:
+    """For each row, the least of the rows before it."""
+    least = np.full_like(values, np.inf)
+    for row in range(1, len(values)):
+        np.minimum(least[row - 1], values[row - 1], out=least[row])
+    return least
 
 
 def _corners(x: Points, y: Points) -> Points:

@@ -20,7 +20,7 @@ from kviz.story.view import View, make_view
 from kviz.words import count
 
 MOST_RINGS = 400  # more would hide the points that they ring
-MOST_SPOKES = 110
+MOST_SPOKES = 90
 MOST_GUIDED = 8  # clusters
 
 
@@ -43,9 +43,7 @@ class Script:
         weights = (j or None, j + 1 if j + 1 < self.trace.k else None) if weighed else (None, None)
         scatter = self._scatter((None, None), (0, 0), None, picked=j + 1, weights=weights)
         title = "Start: k-means++" if weighed else "Start: farthest first"
-        move, hold = (
-            (0.6, 2.4) if j < 2 else (0.4, 1.0) if j < 4 else (0, min(0.4, 3 / self.trace.k))
-        )
+        move, hold = (0.6, 2.4) if j < 2 else (0, 1.2) if j < 4 else (0, min(0.4, 3 / self.trace.k))
         caption = captions.pick(self.trace, j)
         return self._scene("pick", title, caption, scatter, 0, move=move * weighed, hold=hold)
 
@@ -56,7 +54,7 @@ class Script:
     def measure(self) -> Scene:
         measure = first_measure(self.view)
         scatter = self._scatter((self._dealt, self._dealt), (0, 0), None, measure=measure)
-        caption = captions.measure(measure.nearest, measure.texts[measure.nearest])
+        caption = captions.measure(self.trace, measure.nearest, measure.texts[measure.nearest])
         return self._step("measure", 0, caption, scatter, 1, reached=0, move=0.5, hold=3.3)
 
     def assign(self, i: int) -> Scene:
@@ -71,9 +69,7 @@ class Script:
 
     def gather(self) -> Scene:
         scatter = self._scatter((0, 0), (0, 0), (0, 0), **self._why())
-        caption = captions.gather(self.trace)
-        if not scatter.guides:
-            caption = caption.replace(", where the guides cross,", "")
+        caption = captions.gather(self.trace, scatter.guides)
         return self._step("gather", 0, caption, scatter, 2, reached=1, hold=2.8)
 
     def update(self, i: int, why: bool = False, still: bool = False) -> Scene:

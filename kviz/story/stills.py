@@ -39,7 +39,8 @@ def still(script: Script, at: int | str, step: str = "update") -> Scene:
         return script.assign(iteration - 1)
     scene = script.update(iteration - 1, still=True)
     if iteration == script.trace.n_iter:
-        return replace(scene, caption=f"{scene.caption} {stop_sentence(script.trace)}")
+        said = "" if script.trace.stop_reason == "converged" else f"{scene.caption} "
+        return replace(scene, caption=said + stop_sentence(script.trace))
     return scene
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
 from kviz.kmeans import Trace
-from kviz.story.projection import principal_plane, stack_heights
+from kviz.story.projection import histogram, principal_plane
 from kviz.story.regions import Bounds, regions
 from kviz.story.slots import Slots, match, spread_slots
 from kviz.story.style import Style, items
@@ -20,7 +20,7 @@ from kviz.words import count, listing
 _MARGIN = 0.055
 _FARTHEST = 8  # data spans; a start beyond that waits at the edge rather than shrink the data
 _SLIVER = (1 / 4.5, 2.3)  # the range of height over width that is drawn to scale
-_NUMBER_LINE = -0.085  # where 1-D centroids ride, as a share of the tallest pile
+_UNDER_LINE = 0.02  # extra room under a number line, as a share of the tallest pile
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,7 @@ class View:
     columns: tuple[int, ...]  # the clustered columns on the axes; none on a PCA plane
     offset: Points  # (2,) axis units = clustered units × scale + offset
     scale: Points
+    outline: Points  # (m, 2) of the histogram on a number line; otherwise empty
 
     def fit(self, width: float, height: float) -> Bounds:
         """The limits of a panel of this size: `bounds`, widened to keep the aspect."""
@@ -109,7 +110,7 @@ def make_view(trace: Trace, style: Style) -> View:
             (points, track * np.median(lengths)) if columns else (points / lengths, track)
         )
 
-    d = points.shape[1]
+    d, outline = points.shape[1], np.empty((0, 2))
     if columns:
         labels = [trace.columns[column] for column in columns]
         if style.units == "data":
@@ -125,10 +126,10 @@ def make_view(trace: Trace, style: Style) -> View:
         labels = [f"PC {i + 1} ({share:.0%} of variance)" for i, share in enumerate(shares)]
         note = f"{d} columns on a PCA plane"
     if d == 1:
-        heights = stack_heights(xy[:, 0])
-        tallest = max(heights.max(), 6)
+        heights, outline = histogram(xy[:, 0])
+        tallest = max(heights.max() + 0.5, 6)
         xy = np.column_stack([xy, heights])
-        track = np.dstack([track, np.full(track.shape[:2], _NUMBER_LINE * tallest)])
+        track = np.dstack([track, np.zeros(track.shape[:2])])
         labels.append("Points, stacked")
     xy *= scale
     xy += offset
@@ -137,7 +138,7 @@ def make_view(trace: Trace, style: Style) -> View:
     low, high = _extent(xy, track, offset if trace.metric == "cosine" and d == 2 else None)
     width, height = (high - low) / scale
     if d == 1:
-        low[1], high[1] = 1.1 * _NUMBER_LINE * tallest, tallest
+        low[1], high[1] = -_UNDER_LINE * tallest, tallest
     margin = _MARGIN * (high - low)
     return View(
         trace=trace,
@@ -153,6 +154,7 @@ def make_view(trace: Trace, style: Style) -> View:
         columns=columns,
         offset=offset,
         scale=scale,
+        outline=outline * scale + offset,
     )
 
 
