@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kviz.kmeans.arrays import Floats, Indices, Labels, Moves, blocks
+from kviz.kmeans.arrays import CACHED_VALUES, Floats, Indices, Labels, Moves, blocks
 from kviz.kmeans.directions import unit
 
 _CANCELLED = 1e-14  # a mean of unit vectors this short is rounding error
@@ -66,14 +66,18 @@ class Means(Centres):
         self._top = math.frexp(members.largest)[1]
         self._bits = 51 - int(self.sizes[0].sum()).bit_length()
         self._sums: list[Floats] = []
+        # Few enough to stay in the cache, yet enough to be worth a pass over all the sums.
+        self._rows_at_once = max(
+            CACHED_VALUES // max(4, self._points.shape[1]), 2 * self.sizes.size
+        )
         runs, n = labels.shape
         first = np.arange(runs)[:, None] * k
-        for rows in blocks(n, runs * max(4, self._points.shape[1])):
+        for rows in blocks(n, runs, self._rows_at_once):
             point = rows if runs == 1 else np.tile(np.arange(rows.start, rows.stop), runs)
             self._add(point, (first + labels[:, rows]).ravel(), None)
 
     def _switch(self, point: Indices, joined: Indices, left: Indices) -> None:
-        for rows in blocks(len(point), max(4, self._points.shape[1])):
+        for rows in blocks(len(point), 1, self._rows_at_once):
             self._add(point[rows], joined[rows], left[rows])
 
     def _add(self, point: slice | Indices, joined: Indices, left: Indices | None) -> None:

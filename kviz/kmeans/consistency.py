@@ -49,7 +49,7 @@ def _check_indices(trace: Trace) -> None:
     for what, values, low, end in ranges:
         if values is not None and len(values):
             require(low <= int(values.min()) and int(values.max()) < end, f"{what} is out of range")
-    picked = trace.init in ("random", "k-means++", "farthest")
+    picked = trace.init not in ("partition", "given", "external")
     require(
         (trace.picks is not None, trace.start_labels is not None)
         == (picked, trace.init == "partition"),

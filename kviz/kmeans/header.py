@@ -9,7 +9,7 @@ from kviz.data.dataset import Account
 from kviz.data.limits import MAX_COLUMNS, MAX_POINTS, MAX_VALUES
 from kviz.kmeans import limits
 from kviz.kmeans.metrics import METRICS
-from kviz.kmeans.starts import STARTS
+from kviz.kmeans.starts import EVERY_START
 from kviz.kmeans.stops import STOP_REASONS
 from kviz.kmeans.trace import Trace
 
@@ -68,7 +68,7 @@ def check_header(header: Header) -> None:
         "standardized": isinstance(header["standardized"], bool),
         "tol": type(header["tol"]) in (int, float) and 0 <= header["tol"] < 1,
         "metric": header["metric"] in METRICS,
-        "init": header["init"] in (*STARTS, "given", "external"),
+        "init": header["init"] in (*EVERY_START, "given", "external"),
         "stop_reason": header["stop_reason"] in STOP_REASONS,
     }.items():
         require(valid, f"its {key} cannot be {header[key]!r:.40}")

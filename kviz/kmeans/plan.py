@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import numbers
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeGuard
 
 from numpy.typing import ArrayLike
 
@@ -18,7 +20,7 @@ from kviz.kmeans.history import history_of
 from kviz.kmeans.limits import whole_number
 from kviz.kmeans.lloyd import Run, lloyd
 from kviz.kmeans.space import Space
-from kviz.kmeans.starts import STARTS, Starts
+from kviz.kmeans.starts import EVERY_START, GREEDY, STARTS, Starts
 from kviz.kmeans.stops import Stops
 from kviz.kmeans.trace import Trace
 from kviz.progress import track, watching
@@ -54,6 +56,11 @@ def run(
     ).best()
 
 
+def names_a_method(init: object) -> TypeGuard[str]:
+    """Whether `init` is meant as a name, rather than as centroids."""
+    return isinstance(init, str) and not re.match(r"\s*[-−+.(\[\d]|.*[,;]", init)
+
+
 class Plan:
     def __init__(
         self,
@@ -69,8 +76,8 @@ class Plan:
     ) -> None:
         self.space = space
         self.given: Floats | None = None
-        if isinstance(init, str) and not re.match(r"\s*[-−+.(\[\d]|.*[,;]", init):
-            check_choice("init", init, STARTS)
+        if names_a_method(init):
+            check_choice("init", init, EVERY_START if init == GREEDY else STARTS)
             self.init = init
         else:
             self.init, self.given = "given", given_start(space, init)
@@ -104,9 +111,22 @@ class Plan:
         """The run with the lowest epsilon; of equals, the first."""
         return min(self.attempts(), key=lambda attempt: attempt.run.epsilon).trace(self.n_init)
 
+    def most_promising(self, tol: float) -> Trace:
+        """As `best`, but only the start that leads once ε falls by less than `tol` is finished."""
+        if self.n_init == 1 or tol <= self.stops.tol:
+            return self.best()
+        heats = copy.copy(self)
+        heats.stops = replace(self.stops, tol=tol)
+        leader = min(heats.attempts(), key=lambda attempt: attempt.run.epsilon)
+        if leader.run.stop_reason != "tolerance":
+            return replace(leader, plan=self).trace(self.n_init)
+        (run,) = lloyd(self.space, leader.run.start[None], self.stops)
+        starts = leader.starts.only(leader.run.index)
+        return Attempt(self, leader.seed, starts, run).trace(self.n_init)
+
     def _attempt(self, seeds: Sequence[int]) -> list[Attempt]:
         if self.given is None:
-            starts = STARTS[self.init](self.space, self.k, seeds)
+            starts = EVERY_START[self.init](self.space, self.k, seeds)
         else:
             starts = Starts(self.given[None])
         runs = lloyd(self.space, starts.centroids, self.stops)

@@ -96,10 +96,14 @@ class Space:
             start, step = stop, min(4 * step, 1 + (1 << 17) // self.d)
         return np.array(list(found.values())[:k], dtype=np.intp)
 
+    @property
+    def place_name(self) -> str:
+        return "distinct direction" if self.metric.angular else "distinct point"
+
     def check_room_for(self, k: int) -> None:
         found = len(self.distinct(k))
         if found < k:
-            noun = "distinct direction" if self.metric.angular else "distinct point"
+            noun = self.place_name
             raise KvizError(
                 f"k={k} needs {count(k, noun)}, but the data has only {count(found, noun)}. "
                 f"Try -k {found}."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +18,13 @@ class Starts:
     centroids: Floats  # (runs, k, d)
     picks: Indices | None = None  # (runs, k)
     labels: Labels | None = None  # (runs, n)
+
+    def only(self, run: int) -> Starts:
+        return Starts(
+            self.centroids[[run]],
+            None if self.picks is None else self.picks[[run]],
+            None if self.labels is None else self.labels[[run]],
+        )
 
 
 def random_points(space: Space, k: int, seeds: Sequence[int]) -> Starts:
@@ -58,6 +66,22 @@ def spread_out(space: Space, k: int, seeds: Sequence[int], *, by_chance: bool) -
     return Starts(space.embedded[picks], picks)
 
 
+def best_of_draws(space: Space, k: int, seeds: Sequence[int]) -> Starts:
+    """k-means++ that draws a few points for each pick, and keeps the one that lowers ε most."""
+    picks = np.empty((len(seeds), k), dtype=np.intp)
+    for row, seed in zip(picks, seeds):
+        draws = np.random.default_rng(seed).random((k, 1, 2 + int(math.log(k))))
+        costs = np.full((1, space.n), np.inf)
+        for j, chances in enumerate(draws):
+            odds = space.weighted(costs if j else np.ones_like(costs))
+            drawn = draw(odds, chances if j else chances[:, :1])[0]
+            trials = costs.repeat(len(drawn), axis=0)
+            lower_costs(space, trials, drawn)
+            best = space.weighted(trials).sum(axis=1).argmin()
+            row[j], costs = drawn[best], trials[best, None]
+    return Starts(space.embedded[picks], picks)
+
+
 def lower_costs(space: Space, costs: Floats, picks: Indices) -> None:
     """Lower the (runs, n) `costs` wherever that run's new pick is nearer."""
     places = space.embedded[picks][:, None]
@@ -82,3 +106,6 @@ STARTS: dict[str, Callable[[Space, int, Sequence[int]], Starts]] = {
     "farthest": partial(spread_out, by_chance=False),
     "partition": partition,
 }
+# Not one of the textbook's starts, but worth its cost when k is in the dozens.
+GREEDY = "greedy k-means++"
+EVERY_START = {**STARTS, GREEDY: best_of_draws}

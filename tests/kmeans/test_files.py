@@ -177,3 +177,12 @@ def test_what_is_not_a_trace_is_named_as_such(tmp_path):
     }.items():
         with pytest.raises(KvizError, match=message):
             load(tmp_path / name)
+
+
+def test_the_manuals_recipe_reads_the_labels_without_kviz(saved, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "trace-format.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(saved.parent)
+    names = {"numpy": np}
+    exec(manual.split("```python")[-1].split("```")[0], names)
+    names["file"].close()
+    assert np.array_equal(names["labels"], load(saved).labels)
