@@ -1,0 +1,168 @@
+"""The different ways in which many starts end."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from kviz.data import Dataset
+from kviz.data.limits import MAX_VALUES
+from kviz.errors import KvizError
+from kviz.kmeans import Plan, Space, Table, Trace
+from kviz.kmeans.arrays import Labels
+from kviz.kmeans.limits import whole_number
+from kviz.kmeans.plan import names_a_method
+from kviz.kmeans.summary import cost_phrase, percent
+from kviz.words import count, distinct_numbers
+
+MAX_RUNS = 10_000
+_SEEDS_SHOWN = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One partition of the points, whatever the numbering of its clusters."""
+
+    trace: Trace  # of the first seed
+    seeds: tuple[int, ...]
+
+    @property
+    def count(self) -> int:
+        return len(self.seeds)
+
+    @property
+    def epsilon(self) -> float:
+        return float(self.trace.epsilon[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    traces: tuple[Trace, ...]  # in the order of their seeds
+    outcomes: tuple[Outcome, ...]  # lowest epsilon first
+
+    @property
+    def best(self) -> Trace:
+        return self.outcomes[0].trace
+
+    @property
+    def most_frequent(self) -> Trace:
+        return self.commonest.trace
+
+    @property
+    def commonest(self) -> Outcome:
+        """Of equally frequent outcomes, the better."""
+        return max(self.outcomes, key=lambda outcome: outcome.count)
+
+    def table(self) -> Table:
+        commonest, rows = self.commonest, []
+        for i, (outcome, cost) in enumerate(zip(self.outcomes, self._costs())):
+            seeds = [*map(str, outcome.seeds[:_SEEDS_SHOWN]), *"…" * (outcome.count > _SEEDS_SHOWN)]
+            notes = {
+                "best": i == 0,
+                "most frequent": outcome is commonest and outcome.count > 1,
+                "not converged": not outcome.trace.converged,
+            }
+            note = ", ".join(text for text, holds in notes.items() if holds)
+            tally = f"{outcome.count:,}", self._share(outcome)
+            gap = self._gap(outcome) if i else ""
+            rows.append((f"{i + 1:,}", cost, gap, *tally, ", ".join(seeds), note))
+        return Table(
+            f"Outcomes of {count(len(self.traces), 'start')} ({cost_phrase(self.best)})",
+            ("Outcome", "ε", "Above best", "Runs", "Share", "Seeds", ""),
+            tuple(rows),
+        )
+
+    def verdict(self) -> list[str]:
+        """Sentences that name the best, the most frequent and the worst, each with a seed."""
+        lines = self._comparison()
+        if unfinished := sum(not trace.converged for trace in self.traces):
+            lines.append(f"{count(unfinished, 'run')} stopped before converging.")
+        return lines
+
+    def _comparison(self) -> list[str]:
+        best, worst, commonest = self.outcomes[0], self.outcomes[-1], self.commonest
+        costs, starts = self._costs(), count(len(self.traces), "start")
+        if best is worst:
+            return [f"{starts} ended in one partition, with ε = {costs[0]} (seed {best.seeds[0]})."]
+        lines = [
+            f"{starts} ended in {len(self.outcomes):,} different partitions.",
+            f"The best has ε = {costs[0]} and came from {self._tally(best)}.",
+        ]
+        if commonest.count == 1:
+            lines.append("No partition came up twice, so a majority vote cannot choose.")
+        elif commonest is best:
+            tied = any(outcome.count == best.count for outcome in self.outcomes[1:])
+            lines.append(f"It is also {'tied for ' if tied else ''}the most frequent.")
+        else:
+            lines.append(
+                f"The most frequent came from {self._tally(commonest)}; "
+                f"its ε is {self._standing(commonest)}."
+            )
+        if worst is not commonest:
+            lines.append(f"The worst has an ε {self._standing(worst)} (seed {worst.seeds[0]}).")
+        return lines
+
+    def _costs(self) -> list[str]:
+        return distinct_numbers((outcome.epsilon for outcome in self.outcomes), 6)
+
+    def _share(self, outcome: Outcome) -> str:
+        return percent(outcome.count / len(self.traces))
+
+    def _tally(self, outcome: Outcome) -> str:
+        return f"{count(outcome.count, 'start')} ({self._share(outcome)}; seed {outcome.seeds[0]})"
+
+    def _gap(self, outcome: Outcome) -> str:
+        lowest = self.outcomes[0].epsilon
+        if not lowest:
+            return distinct_numbers([outcome.epsilon])[0]
+        return percent(round(outcome.epsilon / lowest - 1, 13))
+
+    def _standing(self, outcome: Outcome) -> str:
+        gap = self._gap(outcome)
+        return "equal to the best" if gap in ("0", "0%") else f"{gap} above the best"
+
+
+def many_starts(
+    dataset: Dataset,
+    k: int | None = None,
+    runs: int = 20,
+    *,
+    init: str = "random",
+    seed: int = 0,
+    metric: str = "euclidean",
+    standardize: bool = False,
+    tol: float = 0.0,
+    max_iter: int = 300,
+    iterations: int | None = None,
+) -> Outcomes:
+    """Run from seeds `seed` to `seed + runs - 1`, and group the runs that end alike."""
+    runs = whole_number("runs", runs, 1, min(MAX_RUNS, 5 * MAX_VALUES // len(dataset.points)))
+    if not names_a_method(init):
+        raise KvizError("Given centroids make only one start. Name a method as init.")
+    plan = Plan(
+        Space(dataset, metric, standardize),
+        k,
+        init=init,
+        seed=seed,
+        n_init=runs,
+        tol=tol,
+        max_iter=max_iter,
+        iterations=iterations,
+    )
+    traces = tuple(attempt.trace() for attempt in plan.attempts())
+    groups: dict[bytes, list[Trace]] = {}
+    for trace in traces:
+        groups.setdefault(_fingerprint(trace.labels[-1], trace.k), []).append(trace)
+    outcomes = [Outcome(same[0], tuple(trace.seed for trace in same)) for same in groups.values()]
+    outcomes.sort(key=lambda outcome: (outcome.epsilon, -outcome.count))
+    return Outcomes(traces, tuple(outcomes))
+
+
+def _fingerprint(labels: Labels, k: int) -> bytes:
+    """The same for two labellings just when they part the points alike."""
+    raw = labels.tobytes()
+    firsts = [raw.find(cluster) % (len(labels) + 1) for cluster in range(k)]
+    ranks = np.argsort(np.argsort(firsts)).astype(np.uint8)
+    return hashlib.sha256(ranks.take(labels).data).digest()

@@ -1,0 +1,150 @@
+"""The best clustering for each k, and the k at which more clusters stop paying."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kviz.data import Dataset
+from kviz.errors import KvizError
+from kviz.kmeans import MAX_K, Plan, Space, Table, Trace
+from kviz.kmeans.arrays import Floats, frozen
+from kviz.kmeans.limits import whole_number
+from kviz.kmeans.lloyd import farthest_points
+from kviz.kmeans.plan import names_a_method
+from kviz.kmeans.summary import cost_phrase, percent
+from kviz.lessons.silhouette import sample_size, silhouettes
+from kviz.progress import track, watching
+from kviz.words import count, distinct_numbers
+
+_DEFAULT_KS = 9
+_SMALL = 2_000  # up to this many points, every start is run to its end
+_HEAT_TOL = 3e-4
+
+# Slopes are those of log ε against log k, which is straight for data with no clusters.
+_CORNER = 2.2  # the slope into k over the slope out of it
+_BEND = 1.4  # the slope of all the curve before k over that of all after it
+_LEAST_FALL = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    ks: tuple[int, ...]
+    sse: Floats  # the lowest epsilon found for each k; it never rises
+    silhouette: Floats  # NaN for k=1
+    suggested_k: int | None  # None if there is no clear elbow
+    traces: tuple[Trace, ...]
+    n_init: int
+    silhouette_sample: int | None  # how many points the silhouettes rest on, if not all
+
+    def table(self) -> Table:
+        sse = self.sse.tolist()
+        falls = ["", *(percent(1 - b / a) if a else "" for a, b in pairwise(sse))]
+        cells = (
+            [str(k) for k in self.ks],
+            distinct_numbers(sse, 6),
+            falls,
+            ["" if math.isnan(s) else f"{s:.3f}".replace("-", "−") for s in self.silhouette],
+            ["elbow" if k == self.suggested_k else "" for k in self.ks],
+        )
+        title = f"Best of {count(self.n_init, 'start')} for each k ({cost_phrase(self.traces[0])})"
+        if self.silhouette_sample:
+            title += f"; silhouettes from a sample of {count(self.silhouette_sample, 'point')}"
+        return Table(title, ("k", "ε", "Fall", "Silhouette", ""), tuple(zip(*cells)))
+
+
+def sweep(
+    dataset: Dataset,
+    ks: Iterable[int] | None = None,
+    *,
+    n_init: int | None = None,
+    init: str = "k-means++",
+    seed: int = 0,
+    metric: str = "euclidean",
+    standardize: bool = False,
+    tol: float = 0.0,
+    max_iter: int = 300,
+) -> Sweep:
+    """Cluster for each of `ks`: by default 1 to 9, or as far as the data has distinct points."""
+    space = Space(dataset, metric, standardize)
+    ks = _checked_ks(space, ks)
+    if n_init is None:
+        n_init = default_starts(space.n)
+    if not names_a_method(init):
+        raise KvizError("Given centroids fix k, so they cannot start a sweep. Name a method.")
+    plans = [
+        Plan(space, k, init=init, seed=seed, n_init=n_init, tol=tol, max_iter=max_iter) for k in ks
+    ]
+    traces: list[Trace] = []
+    for plan in track(plans, "Trying each k", len(plans)):
+        with watching(None):
+            traces.append(_best(plan, traces[-1] if traces else None))
+    sse = frozen(np.array([trace.epsilon[-1] for trace in traces]))
+    scores = silhouettes(space.points, [trace.labels[-1] for trace in traces], metric, seed)
+    sample = sample_size(space.n, space.d)
+    return Sweep(ks, sse, frozen(scores), suggest_k(ks, sse), tuple(traces), int(n_init), sample)
+
+
+def default_starts(n: int) -> int:
+    """200 on small data, where they are cheap and poor endings are many; 10 at 100,000 points."""
+    return max(3, min(200, round(math.sqrt(1e7 / n))))
+
+
+def suggest_k(ks: Iterable[int], sse: ArrayLike) -> int | None:
+    """The sharpest corner of the curve; failing that, the middle of a clear bend; else None."""
+    k, cost = np.array(list(ks), dtype=float), np.asarray(sse, dtype=float)
+    if k.shape != cost.shape:
+        raise KvizError(f"There are {len(k)} ks but {cost.size} costs. Give one cost for each k.")
+    exact = (cost <= 0).nonzero()[0]
+    if len(exact) and 0 < exact[0] < len(k) - 1:
+        return int(k[exact[0]])
+    k, cost = k[cost > 0], cost[cost > 0]
+    if len(k) < 3:
+        return None
+    x, y = np.log(k), np.log(cost)
+    slopes = -np.diff(y) / np.diff(x)
+    corners = slopes[:-1] / np.maximum(slopes[1:], 1e-9)
+    # A step is no corner if it gains little, or if the curve is soon as steep again.
+    steepest_later = np.maximum.accumulate(slopes[::-1])[::-1][1:]
+    corners[(cost[1:-1] > (1 - _LEAST_FALL) * cost[:-2]) | (steepest_later > slopes[:-1])] = 0
+    if corners.max() >= _CORNER:
+        return int(k[corners.argmax() + 1])
+    below_chord = np.interp(k, k[[0, -1]], cost[[0, -1]]) - cost
+    i = below_chord[1:-1].argmax() + 1
+    before, after = (y[0] - y[i]) / (x[i] - x[0]), (y[i] - y[-1]) / (x[-1] - x[i])
+    clear = before > _BEND * after and cost[i] < cost[0] / 2
+    return int(k[i]) if clear else None
+
+
+def _checked_ks(space: Space, ks: Iterable[int] | None) -> tuple[int, ...]:
+    if ks is None:
+        return tuple(range(1, len(space.distinct(_DEFAULT_KS)) + 1))
+    if isinstance(ks, str) or not isinstance(ks, Iterable):
+        raise KvizError(f"ks={ks!r} is not a range of k. Give one such as range(1, 10).")
+    wanted = sorted({whole_number("k", k, 1, MAX_K) for k in islice(ks, 100 * MAX_K)})
+    if not wanted:
+        raise KvizError("The range of k is empty. Give one such as 1 to 9.")
+    if (found := len(space.distinct(wanted[-1]))) < wanted[-1]:
+        raise KvizError(
+            f"The range goes up to k={wanted[-1]}, but the data has only "
+            f"{count(found, space.place_name)}. End it at {found} or below."
+        )
+    return tuple(wanted)
+
+
+def _best(plan: Plan, fewer: Trace | None) -> Trace:
+    """The best of the plan's starts, or of `fewer` with centroids added where it fits worst."""
+    space, stops = plan.space, plan.stops
+    if plan.k == 1:  # every start ends alike
+        plan.n_init = 1
+    trace = plan.best() if space.n <= _SMALL else plan.most_promising(_HEAT_TOL)
+    if fewer is None or trace.epsilon[-1] <= fewer.epsilon[-1]:
+        return trace
+    added = farthest_points(space, fewer.centroids[-1], fewer.labels[-1], plan.k - fewer.k)
+    start = fewer.to_data_units(np.vstack([fewer.centroids[-1], space.embedded[added]]))
+    return Plan(space, init=start, tol=stops.tol, max_iter=stops.max_iter).best()
