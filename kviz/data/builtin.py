@@ -42,7 +42,7 @@ class BuiltIn:
         return "group" if self.generated else "species"
 
     def content(self) -> bytes:
-        return (Path(__file__).parent / "files" / str(self.file)).read_bytes()
+        return (Path(__file__).parent / "samples" / str(self.file)).read_bytes()
 
     def generate(self, n: int | None) -> dict[str, NDArray]:
         """Columns by name, the same on every call."""

@@ -6,6 +6,7 @@ MAX_POINTS = 20_000_000
 MAX_COLUMNS = 4_096
 MAX_VALUES = 200_000_000
 MAX_BYTES = 2_000_000_000
+MAX_CLASSES = 1_000
 
 
 def check_shape(rows: int, columns: int) -> None:

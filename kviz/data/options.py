@@ -6,12 +6,29 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from kviz.errors import KvizError
+
 Key = str | int  # a column's name, or its position from 1
 Keys = Key | Iterable[Key]
 
+SPACES = " "  # as a delimiter: any run of spaces and tabs
+ONE_COLUMN = "\x1f"  # a delimiter that no line holds
 
-@dataclass(frozen=True, eq=False)
+_DELIMITERS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "\\t": "\t",
+    "space": SPACES,
+    "none": ONE_COLUMN,
+}
+_DECIMALS = {".": ".", ",": ",", "point": ".", "comma": ","}
+
+
+@dataclass(eq=False)
 class Options:
+    """The keywords of `read`, checked, with marks in place of their names."""
+
     columns: Keys | None = None
     exclude: Keys | None = None
     truth: Key | Iterable[Any] | None = None
@@ -22,3 +39,31 @@ class Options:
     decimal: str | None = None
     header: bool | None = None
     skip: int | None = None
+    missing: str | float | Iterable[str | float] | None = None
+    allow_sparse: bool = False
+
+    def __post_init__(self) -> None:
+        if self.delimiter is not None:
+            self.delimiter = _DELIMITERS.get(self.delimiter, self.delimiter)
+            if len(str(self.delimiter)) != 1 or str(self.delimiter) in '"\r\n0123456789':
+                raise KvizError(
+                    f"Cannot split columns at {self.delimiter!r}. Give --delimiter one "
+                    "character, or comma, semicolon, tab, space or none."
+                )
+        if self.decimal is not None:
+            if self.decimal not in _DECIMALS:
+                raise KvizError(f"Unknown decimal mark {self.decimal!r}. Choose point or comma.")
+            self.decimal = _DECIMALS[self.decimal]
+        if self.header is not None and not isinstance(self.header, bool):
+            raise KvizError(f"header={self.header!r} must be True or False. skip= skips lines.")
+        if self.skip is not None and (not isinstance(self.skip, int) or self.skip < 0):
+            raise KvizError(f"Cannot skip {self.skip!r} lines. Give --skip a count, such as 3.")
+
+    @property
+    def missing_words(self) -> frozenset[str]:
+        given = self.missing
+        if isinstance(given, str):
+            given = given.split(",")
+        elif not isinstance(given, Iterable):
+            given = [] if given is None else [given]
+        return frozenset(str(word).strip().casefold() for word in given)

@@ -1,0 +1,120 @@
+"""Whether a row names the columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from kviz.data.numerals import Cell, is_missing, is_text, numeral, spelled
+from kviz.data.options import SPACES
+from kviz.data.rows import Row
+from kviz.errors import KvizError
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|in .+|.*[/%°$€£²³µ].*|[kmcn]?(?:m|g|l|s|w|hz|pa)|h|min|sec|ft|in|lbs?|oz|usd|eur"
+    r"|(?:year|yr|month|day|hour|minute|second|point|unit|dollar|count|meter|metre|gram)s?|-",
+    re.IGNORECASE,
+)
+_YEARS = range(1800, 2101)
+
+
+def names_columns(row: Row, numeric: Sequence[int]) -> bool:
+    """Whether most numeric columns have text in this row. Row numbers may go unnamed."""
+    positions = [p for p in numeric if p or row.at(0) != ""]
+    numbers, texts = row.tally(positions)
+    named = sum(row.at(position) != "" for position in positions)
+    return texts > numbers and 2 * named > len(positions)
+
+
+def names_in(
+    row: Row, data: Sequence[Row], numeric: Sequence[int], width: int, delimiter: str | None
+) -> list[str] | None:
+    """The names in a row, lined up with the columns of `data`, if it can be their header."""
+    names = [spelled(cell) for cell in row.cells]
+    if delimiter == SPACES and names[0] in ("#", "%", "//") and len(names) > width:
+        del names[0]
+    names[0] = re.sub(r"^#\s*(?!of )(?=[^\W\d])", "", names[0])
+    if delimiter == SPACES:
+        names = _with_units_attached(names)
+    # R's write.table gives the row names no cell in the header.
+    if len(names) == width - 1 and not data[0].after_gap and _has_row_names(data):
+        names.insert(0, "")
+    if delimiter == SPACES and len(names) != width:
+        return None
+    if len(names) < width - 1 or not names_columns(Row(row.line, list(names)), numeric):
+        return None
+    return names
+
+
+def _with_units_attached(words: list[str]) -> list[str]:
+    names = words[:1]
+    for word in words[1:]:
+        if word.startswith(("(", "[")) and not names[-1].startswith(("(", "[")):
+            names[-1] += f" {word}"
+        else:
+            names.append(word)
+    return names
+
+
+def _has_row_names(data: Sequence[Row]) -> bool:
+    first = [row.cells[0] for row in data[:20]]
+    if all(map(is_text, first)):
+        return len(set(first)) == len(first)
+    numbers = _whole_numbers(first)
+    return bool(numbers) and all(a < b for a, b in pairwise(numbers))
+
+
+def are_units(lower: Sequence[str], upper: Sequence[str]) -> bool:
+    """Of two rows of text, whether the lower gives units or types and the upper the names."""
+    units, names = [cell for cell in lower if cell], [cell for cell in upper if cell]
+    if len(set(names)) < len(names) or len(names) < len(units):
+        return False
+    return len(set(units)) < len(names) or 2 * sum(map(_is_unit, units)) > len(units)
+
+
+def _is_unit(text: str) -> bool:
+    return _UNIT.fullmatch(text) is not None
+
+
+def numbers_are_names(
+    row: Row, below: Sequence[Row], numeric: Sequence[int], wanted: bool | None
+) -> bool:
+    """Whether a first row with numbers is a header: years, a series, or pandas' 0, 1, 2."""
+    positions = [p for p in numeric if not is_missing(row.at(p)) and not is_text(row.at(p))]
+    numbers = _whole_numbers([row.at(position) for position in positions])
+    steps = {b - a for a, b in pairwise(numbers)}
+    if not numbers or not below or not (all(s > 0 for s in steps) or all(s < 0 for s in steps)):
+        return False
+    under = [c for r in below[:50] for p in positions if not is_missing(c := r.at(p))]
+    fractions = sum(not _whole_numbers([cell]) for cell in under)
+    # Text or a blank above a column of numbers, as in ",0,1" and "id,1,2,3".
+    corner = len(positions) < len(numeric) and numeric[0] not in positions
+    even = len(steps) == 1
+
+    if all(number in _YEARS for number in numbers):
+        years = sum(any(n in _YEARS for n in _whole_numbers([cell])) for cell in under)
+        is_label = is_text(row.cells[0]) or len(numbers) > 1
+        near = [v for c in under if (n := numeral(c)) and 1000 < (v := n.point or 0) < 4000]
+        unlike = not near or fractions > len(under) / 2 or (even and len(numbers) > 2)
+        return is_label and unlike and years <= len(under) / 2
+    if corner and numbers == list(range(len(numbers))):
+        return True
+    if even and len(numbers) > (1 if corner else 3) and fractions > len(under) / 2:
+        return True
+    if numbers != list(range(len(numbers))) or len(below) < 10:
+        return False
+    if not all(re.search("[.,]", spelled(cell)) for cell in under):
+        return False
+    if len(numbers) == 1 and not wanted:
+        raise KvizError(
+            f"The 0 on line {row.line} may be a value, or the name that pandas gives a column. "
+            "Say which with --no-header or --header."
+        )
+    return True
+
+
+def _whole_numbers(cells: Sequence[Cell]) -> list[int]:
+    """The cells as integers if all are written as such, and else nothing."""
+    texts = [spelled(cell) for cell in cells]
+    return [int(text) for text in texts] if all(re.fullmatch(r"\d{1,18}", t) for t in texts) else []

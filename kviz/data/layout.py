@@ -1,0 +1,170 @@
+"""Where the table lies among titles and notes, and which row names its columns.
+
+The columns that hold mostly numbers are found first. The data begins at the first row that has
+numbers there, and the header is the nearest row above it that has text there.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from kviz.data import headers
+from kviz.data.numerals import is_number, is_text, spelled
+from kviz.data.options import SPACES
+from kviz.data.rows import Row
+from kviz.errors import KvizError
+from kviz.words import count
+
+LOOK_AHEAD = 400  # rows
+_MOST_DETAILS = 10  # lines such as "Rows,150" above a header
+
+
+@dataclass
+class Layout:
+    start: int  # the index of the first row of data
+    width: int
+    numeric: list[int]  # the positions of the columns that hold mostly numbers
+    names: list[str] = field(default_factory=list)  # none without a header
+    header: Row | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def find_layout(rows: Sequence[Row], header: bool | None, delimiter: str | None) -> Layout:
+    rows = rows[:LOOK_AHEAD]
+    layout = _shape(rows)
+    if not layout.numeric:  # nothing to go by, so take the plainest reading
+        layout.width = max(row.width for row in rows)
+        if header is not False:
+            _name(layout, rows, 0, [spelled(cell) for cell in rows[0].cells])
+        return layout
+
+    anchor = _first_full_row(rows, layout)
+    layout.start = anchor
+    while layout.start and _is_partial_row(rows, layout.start - 1, layout, delimiter):
+        layout.start -= 1
+    if header is not False:
+        _find_header(rows, anchor, layout, header, delimiter)
+    above = sum(row is not layout.header for row in rows[: layout.start])
+    if above:
+        first = rows[layout.start].line if layout.start < len(rows) else rows[-1].line + 1
+        layout.notes.append(f"Skipped {count(above, 'line')} of text above line {first}.")
+    return layout
+
+
+def _shape(rows: Sequence[Row]) -> Layout:
+    counted = [row for row in rows if not row.is_comment and any(map(is_number, row.cells))]
+    if not counted:
+        return Layout(0, 0, [])
+    lengths = Counter(len(row.cells) for row in reversed(counted))  # a tie goes to later rows
+    usual = lengths.most_common(1)[0][0]
+    typical = [row for row in counted if len(row.cells) == usual]
+    width = max(row.width for row in typical)
+    # The later rows tell best, since titles and headers come first.
+    typical = typical[len(typical) // 4 :][-60:]
+    numeric = [
+        position
+        for position in range(width)
+        if sum(is_number(row.at(position)) for row in typical)
+        > sum(is_text(row.at(position)) for row in typical)
+    ]
+    return Layout(0, width, numeric)
+
+
+def _first_full_row(rows: Sequence[Row], layout: Layout) -> int:
+    def is_full(row: Row) -> bool:
+        numbers, texts = row.tally(layout.numeric)
+        return not row.is_comment and numbers > 0 and not texts and 2 * row.filled > usual
+
+    usual = sorted(min(row.filled, layout.width) for row in rows)[len(rows) // 2]
+    first = next((i for i, row in enumerate(rows) if is_full(row)), None)
+    if first is None:
+        return next(i for i, row in enumerate(rows) if row.tally(layout.numeric)[0])
+    for i in range(first + 1, min(first + _MOST_DETAILS, len(rows) - 1)):
+        begins_table = rows[i].after_gap and headers.names_columns(rows[i], layout.numeric)
+        is_repeat = any(row.cells == rows[i].cells for row in rows[:first])
+        if begins_table and not is_repeat and is_full(rows[i + 1]) and len(rows) - i > i - first:
+            return i + 1
+    return first
+
+
+def _is_partial_row(rows: Sequence[Row], index: int, layout: Layout, delimiter: str | None) -> bool:
+    """Whether a row just above the data is data too, though with a gap or a typo."""
+    row = rows[index]
+    numbers, texts = row.tally(layout.numeric)
+    if row.is_comment or row.width > layout.width or (delimiter == SPACES and texts > 1):
+        return False
+    if numbers:
+        whole = len(row.cells) >= layout.width and not (texts and rows[index + 1].after_gap)
+        return numbers >= texts and whole
+    return not texts and not any(map(is_text, row.cells))
+
+
+def _find_header(
+    rows: Sequence[Row], anchor: int, layout: Layout, wanted: bool | None, delimiter: str | None
+) -> None:
+    first, below = rows[layout.start], rows[layout.start + 1 :]
+    found = _text_header(rows, anchor, layout, delimiter)
+    gap_since = found and any(row.after_gap for row in rows[found[0] + 1 : layout.start + 1])
+    if (not found or gap_since) and headers.numbers_are_names(first, below, layout.numeric, wanted):
+        if not any(map(is_text, first.cells)) and first.cells[0] != "" and not wanted:
+            layout.notes.append(
+                f"Took line {first.line} for column names. --no-header makes it a point."
+            )
+        _name(layout, rows, layout.start, [spelled(cell) for cell in first.cells])
+    elif found:
+        _name(layout, rows, *found)
+    elif wanted:
+        _name(layout, rows, layout.start, [spelled(cell) for cell in first.cells])
+    elif layout.start and delimiter != SPACES and not first.after_gap:
+        above = rows[layout.start - 1]
+        if 1 < above.filled == len(above.cells) < layout.width and not above.is_comment:
+            raise KvizError(
+                f"Line {above.line} names {count(above.filled, 'column')}, but line {first.line} "
+                f"has {layout.width} values. Put quotes around values that hold the delimiter, "
+                f"or give --skip {above.line} if that line is a title."
+            )
+
+
+def _text_header(
+    rows: Sequence[Row], anchor: int, layout: Layout, delimiter: str | None
+) -> tuple[int, list[str]] | None:
+    def names_at(index: int) -> list[str] | None:
+        return headers.names_in(rows[index], rows[anchor:], layout.numeric, layout.width, delimiter)
+
+    plain = [index for index in range(layout.start) if not rows[index].is_comment]
+    commented = [index for index in range(layout.start) if rows[index].is_comment]
+    # Among prose split at spaces, some line or other has as many words as there are columns.
+    reach = 2 if delimiter == SPACES else len(plain)
+    for index in [*plain[::-1][:reach], *commented[-1:]]:
+        names = names_at(index)
+        if names is None:
+            continue
+        upper = names_at(index - 1) if index - 1 in plain and not rows[index].after_gap else None
+        if upper and (headers.are_units(names, upper) or _is_typo(rows[index], layout)):
+            return index - 1, upper
+        return index, names
+    return None
+
+
+def _is_typo(row: Row, layout: Layout) -> bool:
+    """Whether the one numeric column has a cell such as "about 3.5" here, and not a name."""
+    words = spelled(row.at(layout.numeric[0])).split()
+    return len(layout.numeric) == 1 and any(re.match(r"\W?\d", word) for word in words)
+
+
+def _name(layout: Layout, rows: Sequence[Row], index: int, names: list[str]) -> None:
+    """Take the row at `index` as the header. The data starts below it and any row of units."""
+
+    def is_preface(row: Row) -> bool:
+        numbers, texts = row.tally(layout.numeric)
+        return row.is_comment or (texts > 0 and not numbers and not _is_typo(row, layout))
+
+    start = index + 1
+    while start < layout.start and is_preface(rows[start]):
+        start += 1
+    layout.start, layout.header = start, rows[index]
+    layout.width = max(layout.width, len(names))
+    layout.names = names + [""] * (layout.width - len(names))

@@ -1,0 +1,61 @@
+"""Known classes, from a column or from a sequence."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kviz.data.dataset import Truth
+from kviz.data.limits import MAX_CLASSES
+from kviz.data.numerals import Cell, is_missing, numeral, spelled
+from kviz.data.objects import as_cells
+from kviz.data.table import Column
+from kviz.errors import KvizError
+
+
+def column_of_classes(classes: Iterable[Any], rows: int) -> Column:
+    name = getattr(classes, "name", None)
+    cells = as_cells(np.asarray(classes) if hasattr(classes, "__array__") else classes)
+    if len(cells) != rows:
+        raise KvizError(
+            f"truth has {len(cells):,} classes, but the data has {rows:,} rows. "
+            "Give one class for each row, or a column's name."
+        )
+    return Column(cells, name=name if isinstance(name, str) and name else "truth")
+
+
+def known_classes(column: Column, rows: NDArray[np.int64]) -> Truth:
+    cells = column.cells
+    if column.values is not None and not column.kind and not column.strays:
+        cells = column.values  # so that 1 and 1.0 are one class
+    kept = (
+        cells[rows].tolist() if isinstance(cells, np.ndarray) else [cells[r] for r in rows.tolist()]
+    )
+    labels = {cell: _label(cell) for cell in {cell for cell in kept if cell == cell}}
+    classes = sorted(set(labels.values()) - {""}, key=_natural_order)
+    if not 0 < len(classes) <= MAX_CLASSES:
+        raise KvizError(
+            f"'{column.name}' has {len(classes):,} different values, so it cannot be the known "
+            f"classes. Give --truth a column with 1 to {MAX_CLASSES:,}."
+        )
+    index = {label: code for code, label in enumerate(classes)}
+    codes = np.array([index.get(labels.get(cell, ""), -1) for cell in kept], dtype=np.int32)
+    codes.flags.writeable = False
+    return Truth(column.name, tuple(classes), codes)
+
+
+def _label(cell: Cell) -> str:
+    if isinstance(cell, bool):
+        return str(cell)
+    # "none" and "unknown" are no numbers, but they are fair names for a class.
+    is_class = not is_missing(cell) or spelled(cell).casefold() in ("none", "unknown")
+    return unicodedata.normalize("NFC", spelled(cell)) if is_class else ""
+
+
+def _natural_order(label: str) -> tuple[bool, float, str]:
+    found = numeral(label)
+    return found is None, (found and found.point) or 0.0, label
