@@ -64,7 +64,7 @@ class ViewData:
             data["centroids"] = panel.centroids
             data["centres"] = self._states.setdefault(panel.centroids[1], len(self._states))
             data |= {"picked": panel.picked, "trails": panel.trails, "numbers": panel.numbers}
-            data |= {"guides": panel.guides} | self._explanations(panel)
+            data |= self._explanations(panel)
         return data
 
     def packed(self, tooltips: bool) -> Json:
@@ -86,6 +86,7 @@ class ViewData:
             "yticks": ladder(bounds[2:], reach[2:], whole=view.kind == "line"),
             "x": packer.ints(x),
             "y": packer.ints(y),
+            "outline": on_grid(view.outline, bounds).tolist(),
             "note": thinned if len(shown) < n else "",
             "slots": view.slots.tolist(),
             "track": packer.ints(on_grid(view.track[: self._last_state + 2], bounds)),
@@ -152,6 +153,10 @@ class ViewData:
             spokes = np.linspace(0, len(self._shown) - 1, len(panel.spokes)).astype(int)
             whole = len(self._shown) == len(self._view.xy)
             data["spokes"] = self._packer.ints(panel.spokes if whole else spokes)
+        if panel.guides:
+            starts, ends, clusters = panel.guide_lines()
+            lines = (on_grid(xy, self._view.bounds).tolist() for xy in (starts, ends))
+            data["guides"] = list(zip(*lines, clusters.tolist()))
         if panel.measure is not None:
             data["measure"] = self._measure(panel.measure)
         return data

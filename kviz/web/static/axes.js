@@ -65,6 +65,7 @@ function placePlot({ grid, shapes }, shape, left, top, right, bottom) {
     right: left + width,
     bottom: top + height,
     at: ([u, v]) => [x(u), y(v)],
+    holds: ([px, py]) => px >= left && px <= left + width && py >= top && py <= top + height,
     from: ([px, py]) => [(px - x0) / dx, (py - y0) / dy],
   };
 }

@@ -15,7 +15,8 @@ class ScatterPanel {
   inspector = new Inspector(this.pen.canvas);
   heading = el(".heading");
   key = el(".key");
-  sheet = el(".sheet", {}, this.pen.canvas, el(".hint", {}, KEYS), this.inspector.halo, this.inspector.tip);
+  hint = el(".hint", {}, KEYS);
+  sheet = el(".sheet", {}, this.pen.canvas, this.hint, this.inspector.halo, this.inspector.tip);
   element = el(".scatter", {}, this.heading, this.key, this.sheet);
 
   constructor(player) {

@@ -50,6 +50,14 @@ export class Player {
     this.clock.seek(index);
   }
 
+  /** Shows another story's first picture and caption, until the next step. */
+  glimpse(story) {
+    const [{ panels, caption }] = story.scenes;
+    setText(this.caption, caption);
+    this.stage.panels[0].show(story, panels[0], this.scene.panels);
+    this.stage.draw(1);
+  }
+
   get scene() {
     return this.story.scenes[this.clock.index];
   }

@@ -38,11 +38,14 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
   if (!dense) drawBorders();
   if (view.kind === "line") {
     const [, y] = place(0, 0);
-    pen.lines([[[plot.left, y], [plot.right, y]]], colours.muted, 1, { opacity: 0.6 });
+    pen.lines([view.outline.map(plot.at)], colours.muted, 1, { opacity: 0.4 });
+    pen.lines([[[plot.left, y], [plot.right, y]]], colours.muted, 1.4);
   }
   cloud.draw(pen, plot, story, panel, t);
   if (dense) drawBorders();
-  if (panel.guides) drawGuides(drawn);
+  for (const [start, end, j] of panel.guides ?? []) {
+    pen.lines([[plot.at(start), plot.at(end)]], drawn.hues[j], 1.5, { dashed: true });
+  }
   if (panel.rings && shows.rings && t >= 1 && !(dense && panel.rings.length > 20)) {
     const ring = Math.max(1.45 * pointRadius(view, plot) + 1.7, 3.5);
     for (const i of panel.rings) pen.disc(drawn.point(i), ring, null, colours.ink, 1.1);
@@ -53,14 +56,6 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
   drawCentroids(drawn, panel.numbers && shows.numbers);
   if (panel.measure) drawMeasure(drawn, panel.measure, t);
   return drawn;
-}
-
-function drawGuides({ pen, plot, view, hues, place }) {
-  hues.forEach((hue, j) => {
-    const [x, y] = place(1, j);
-    const lines = [[[x, plot.top], [x, plot.bottom]], [[plot.left, y], [plot.right, y]]];
-    pen.lines(lines.slice(0, view.kind === "line" ? 1 : 2), hue, 1.3, { dashed: true });
-  });
 }
 
 /** Lines to the centroids: from points, or from the origin where they are directions. */

@@ -1,0 +1,95 @@
+"""A setup run and told: its trace, its view and its story; or its points alone, and why."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from kviz import api
+from kviz.errors import KvizError
+from kviz.kmeans import Trace
+from kviz.playground.setups import Frame, Setup
+from kviz.story.panels import Scatter
+from kviz.story.regions import Bounds
+from kviz.story.scene import Scene, Storyboard
+from kviz.story.script import Script
+from kviz.story.storyboard import storyboard
+from kviz.story.style import Style
+from kviz.story.view import View, make_view
+from kviz.words import count, number
+
+BLANK = Frame(Bounds(0, 10, 0, 7), 1.0)
+
+
+@dataclass(frozen=True)
+class Board:
+    view: View
+    story: Storyboard
+    trace: Trace | None = None
+    problem: str = ""  # why there is no trace
+
+
+@lru_cache(4)
+def board_of(setup: Setup) -> Board:
+    try:
+        trace = setup.run()
+    except KvizError as error:
+        return _points_alone(setup, str(error))
+    story = storyboard(trace, style_for(trace, setup.style), every_step=True)
+    first = story.scenes[0].panels[0]
+    assert isinstance(first, Scatter)
+    view = _framed(first.view, setup.frame)
+    scenes = tuple(_seen_through(scene, view) for scene in story.scenes)
+    return Board(view, replace(story, scenes=scenes), trace)
+
+
+def preview(setup: Setup, like: View) -> Storyboard:
+    """One scene, for a centroid in mid-drag: the regions and colours that this start gives."""
+    trace = setup.run(iterations=1)
+    style = style_for(trace, setup.style)
+    view = replace(_framed(make_view(trace, style), setup.frame), slots=like.slots)
+    scene = Script(trace, style, view).assign(0)
+    (panel,) = scene.panels
+    assert isinstance(panel, Scatter)
+    caption = f"With the centroids here, ε is {number(trace.assign_epsilon[0], 4)}. Let go to run."
+    scene = replace(scene, caption=caption, panels=(replace(panel, colouring=(0, 0)),), side=())
+    return Storyboard((scene,), style, caption)
+
+
+def style_for(trace: Trace, style: Style) -> Style:
+    """Standardized units last only while the run is standardized."""
+    return style if trace.standardized or style.units == "data" else replace(style, units="data")
+
+
+def _points_alone(setup: Setup, problem: str) -> Board:
+    data, frame = setup.data, setup.frame
+    n, d = data.points.shape
+    # A view belongs to a run, so the simplest run stands in, on one point if there are none.
+    some = data if n else replace(data, points=np.zeros((1, d)), rows=np.zeros(1, np.int64))
+    standardize = setup.options["standardize"] is True
+    trace = api.record(replace(some, truth=None), 1, standardize=standardize, max_iter=1)
+    style = style_for(trace, setup.style)
+    view = _framed(make_view(trace, style), frame if n else frame or BLANK)
+    if not n:
+        view = replace(view, xy=view.xy[:0], outline=view.outline[:0])
+    scene = Scene("data", "The data", problem, (Scatter(view),), subtitle=count(n, "point"))
+    return Board(
+        view, Storyboard((scene,), style, f"A plot of {count(n, 'point')}."), None, problem
+    )
+
+
+def _framed(view: View, frame: Frame | None) -> View:
+    # A PCA plane turns as points go, so an old frame would no longer hold them.
+    if frame is None or not view.columns:
+        return view
+    if view.kind == "line":
+        left, right, _, _ = frame.bounds
+        return replace(view, bounds=view.bounds._replace(left=left, right=right))
+    return replace(view, bounds=frame.bounds, aspect=frame.aspect)
+
+
+def _seen_through(scene: Scene, view: View) -> Scene:
+    panels = (replace(p, view=view) if isinstance(p, Scatter) else p for p in scene.panels)
+    return replace(scene, panels=tuple(panels))

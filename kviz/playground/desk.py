@@ -1,0 +1,119 @@
+"""Answers the page's requests. It knows nothing of HTTP."""
+
+from __future__ import annotations
+
+import json
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields as fields_of
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from kviz import api
+from kviz.data import describe, read_bytes
+from kviz.errors import KvizError
+from kviz.kmeans import Trace, load
+from kviz.playground import changes
+from kviz.playground.boards import board_of, preview, style_for
+from kviz.playground.edits import EDITED
+from kviz.playground.fields import Fields
+from kviz.playground.page import playground_page
+from kviz.playground.setups import Setup, Setups
+from kviz.web.payload import payload
+from kviz.words import check_choice, count
+
+FORMATS = {
+    "gif": "image/gif",
+    "mp4": "video/mp4",
+    "html": "text/html; charset=utf-8",
+    "npz": "application/octet-stream",
+}
+ACTIONS = ("show", "drag", "download", *changes.CHANGES)
+
+
+class Reply(NamedTuple):
+    body: bytes
+    kind: str = "application/json"
+
+    @classmethod
+    def of(cls, **values: Any) -> Reply:
+        return cls(json.dumps(values).encode())
+
+
+class Desk:
+    def __init__(self, first: Setup, scratch: Path) -> None:
+        self._first, self._scratch, self._setups = first, scratch, Setups()
+        self._rendering = threading.Lock()
+        board_of(first)
+
+    def page(self) -> Reply:
+        return Reply(playground_page(self._first.style).encode(), FORMATS["html"])
+
+    def act(self, action: str, body: bytes) -> Reply:
+        fields = Fields(body)
+        setup = self._setups.find(fields.get("setup", str)) if "setup" in fields else self._first
+        if action == "show":
+            return self._shown(setup)
+        if action == "drag":
+            story = preview(changes.move(setup, fields), board_of(setup).view)
+            return Reply.of(story=payload(story, tooltips=False))
+        if action == "download":
+            return self._download(setup, fields.get("format", str))
+        return self._shown(changes.CHANGES[action](setup, fields))
+
+    def upload(self, content: bytes, name: str, current: str) -> Reply:
+        """`name` only tells the format and labels the data."""
+        setup = self._setups.find(current) if current else self._first
+        name = re.split(r"[/\\]", name)[-1][-120:] or "the file"
+        if not api.is_trace(name):
+            return self._shown(setup.with_data(read_bytes(content, name)))
+        trace = self._load(content, name)
+        return self._shown(setup.with_data(api.read(trace)).with_trace(trace))
+
+    def _shown(self, setup: Setup) -> Reply:
+        board, options, data = board_of(setup), setup.options, setup.data
+        n, as_read = len(data.points), data.account.rows_read - data.account.rows_dropped
+        edited = data.name.endswith(EDITED) or n != as_read or not n
+        return Reply.of(
+            setup=self._setups.keep(setup),
+            story=payload(board.story),
+            runs=board.trace is not None,
+            name=data.name or "Your data",
+            account=[f"{count(n, 'point')}."] if edited else describe(data),
+            k=str(options["k"]),
+            seed=str(options["seed"]),
+            init=options["init"] if setup.placed is None else changes.BY_HAND,
+            metric=options["metric"],
+            standardize=bool(options["standardize"]),
+        )
+
+    def _download(self, setup: Setup, suffix: str) -> Reply:
+        check_choice("format", suffix, FORMATS)
+        board = board_of(setup)
+        if board.trace is None:
+            raise KvizError(board.problem)
+        style = style_for(board.trace, setup.style)
+        with self._rendering, self._scratch_file(f"run.{suffix}") as path:
+            if suffix == "npz":
+                board.trace.save(path)
+            else:
+                keywords = {field.name: getattr(style, field.name) for field in fields_of(style)}
+                api.animate(board.trace, path, **keywords)
+            return Reply(path.read_bytes(), FORMATS[suffix])
+
+    def _load(self, content: bytes, name: str) -> Trace:
+        with self._scratch_file("upload.npz", shown_as=name) as path:
+            path.write_bytes(content)
+            return load(path)
+
+    @contextmanager
+    def _scratch_file(self, name: str, shown_as: str | None = None) -> Iterator[Path]:
+        with TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
+            path = Path(folder, name)
+            try:
+                yield path
+            except KvizError as error:
+                raise KvizError(str(error).replace(str(path), shown_as or name)) from error

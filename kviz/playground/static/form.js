@@ -1,0 +1,96 @@
+// The settings beside the plot: each change is a request, and each answer sets them all.
+
+import { setText } from "../../web/static/dom.js";
+import { ask, saveAs } from "./ask.js";
+
+export const byId = (id) => document.getElementById(id);
+
+export const form = {
+  show(answer) {
+    for (const name of ["k", "seed", "init", "metric"]) {
+      // An answer must not undo what is being typed.
+      if (!byId(name).dataset.typing) byId(name).value = answer[name];
+    }
+    byId("standardize").checked = answer.standardize;
+    const listed = [...byId("name").options].find(({ text, value }) => value && text === answer.name);
+    Object.assign(byId("own"), { text: answer.name, hidden: !!listed });
+    byId("name").value = listed?.value ?? "";
+    setText(byId("account"), answer.account.join(" "));
+    for (const button of byId("files").children) button.disabled = !answer.runs;
+  },
+
+  fail(message) {
+    byId("trouble").hidden = !message;
+    byId("error").textContent = message;
+    if (message) byId("trouble").scrollIntoView({ block: "nearest" });
+  },
+
+  busy: (whether) => byId("work").setAttribute("aria-busy", !!whether),
+};
+
+/** `pick` takes up a tool. */
+export function wireSettings(session, pick) {
+  const configure = (name, value) => session.change("configure", { [name]: value }, "start");
+  for (const name of ["k", "seed", "init", "metric"]) {
+    byId(name).oninput = ({ target }) => (target.dataset.typing = true);
+    byId(name).onblur = ({ target }) => delete target.dataset.typing;
+    byId(name).onchange = ({ target }) => {
+      delete target.dataset.typing;
+      configure(name, target.value);
+      if (target.value === "hand") pick("place");
+    };
+  }
+  const nudge = (name, by) => () => {
+    const field = byId(name);
+    const value = BigInt(/^\d+$/.test(field.value) ? field.value : 0) + by;
+    if (value >= field.min && !(field.max && value > field.max)) configure(name, (field.value = `${value}`));
+  };
+  byId("fewer").onclick = nudge("k", -1n);
+  byId("more").onclick = nudge("k", 1n);
+  byId("reseed").onclick = nudge("seed", 1n);
+  byId("standardize").onchange = ({ target }) => configure("standardize", target.checked);
+  byId("name").onchange = ({ target }) => {
+    if (!target.value) return;
+    session.change("choose", { name: target.value }, "start");
+    if (target.value === "blank") pick("paint");
+  };
+  byId("dismiss").onclick = () => form.fail("");
+}
+
+export function wireFiles(session) {
+  const input = byId("file");
+  const open = (file) => {
+    const most = Number(input.dataset.most);
+    if (file?.size > most) {
+      form.fail(`'${file.name}' is larger than the ${most / 1e6} MB that the page takes. ` +
+        "Give it to the command instead: kviz play FILE.");
+    } else if (file) session.upload(file);
+  };
+  input.onchange = () => {
+    open(input.files[0]);
+    input.value = "";  // so that the same file can be opened again, once mended
+  };
+  const hover = (over) => (event) => {
+    event.preventDefault();
+    document.body.classList.toggle("dropping", over);
+    if (event.type === "drop") open(event.dataTransfer.files[0]);
+  };
+  addEventListener("dragover", hover(true));
+  addEventListener("dragleave", hover(false));
+  addEventListener("drop", hover(false));
+
+  for (const button of byId("files").children) {
+    button.onclick = async () => {
+      if (button.classList.contains("working")) return;
+      button.classList.add("working");
+      try {
+        await session.settled;
+        const response = await ask("download", { setup: session.shown.setup, format: button.value });
+        await saveAs(response, `kmeans.${button.value}`);
+      } catch (error) {
+        form.fail(error.message);
+      }
+      button.classList.remove("working");
+    };
+  }
+}

@@ -1,0 +1,50 @@
+// Starts the playground: the player, the hand that works in it, and the settings.
+
+import { setText } from "../../web/static/dom.js";
+import { Player } from "../../web/static/player.js";
+import { byId, form, wireFiles, wireSettings } from "./form.js";
+import { Hand } from "./hand.js";
+import { Session } from "./session.js";
+
+const ADVICE = {
+  move: "Drag a centroid, at any step, and the run goes on from there.",
+  place: "Click to add a centroid. Click one to take it away.",
+  paint: "Click for one point, or drag to spray many.",
+  erase: "Click or drag over points to erase them.",
+};
+
+const player = new Player(2);
+const session = new Session(player, {
+  ...form,
+  show(answer) {
+    form.show(answer);
+    byId("undo").disabled = !session.past.length;
+  },
+});
+let hand;
+
+function pick(tool) {
+  byId("tools").querySelector(`[value=${tool}]`).checked = true;
+  setText(byId("advice"), ADVICE[tool]);
+  hand.hold(tool);
+}
+
+byId("work").append(player.element);
+session.start().then(() => {
+  hand = new Hand(session, player.stage.panels[0]);
+  pick("move");
+  byId("tools").onchange = ({ target }) => {
+    pick(target.value);
+    const start = player.story.scenes.findIndex(({ kind }) => kind === "start");
+    const needsCentroids = target.value === "move" || target.value === "place";
+    if (needsCentroids && player.clock.index < start) player.clock.seek(start);
+  };
+  byId("undo").onclick = () => session.undo();
+  wireSettings(session, pick);
+  wireFiles(session);
+  addEventListener("keydown", (event) => {
+    const undoes = event.key === "z" && (event.ctrlKey || event.metaKey);
+    if (undoes && !event.target.matches("[type=number]")) session.undo();
+    else player.controls.key(event);
+  });
+});

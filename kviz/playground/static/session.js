@@ -1,0 +1,88 @@
+// The setup that is showing, the ones before it, and the changes that wait their turn.
+
+import { unpack } from "../../web/static/unpack.js";
+import { ask } from "./ask.js";
+
+export class Session {
+  shown = null;  // the server's last answer
+  past = [];
+  settled = Promise.resolve();
+  #waiting = 0;
+
+  /** `view` has show(answer), fail(message) and busy(whether). */
+  constructor(player, view) {
+    Object.assign(this, { player, view });
+  }
+
+  /** A reload comes back to the same points, for as long as the server runs. */
+  start() {
+    const show = (setup) => ask("show", { setup });
+    return this.#turn(async () => {
+      const response = await show(sessionStorage.getItem("setup")).catch(() => show(null));
+      await this.#take(response, "start");
+    });
+  }
+
+  /** Goes to the first scene of the kind `landing` in the run that results. */
+  change(action, fields, landing) {
+    return this.#turn(async () =>
+      this.#take(await ask(action, { ...fields, setup: this.shown.setup }), landing, true));
+  }
+
+  upload(file) {
+    return this.#turn(async () => {
+      const query = new URLSearchParams({ name: file.name, setup: this.shown.setup });
+      await this.#take(await ask(`upload?${query}`, file), "start", true);
+    });
+  }
+
+  undo() {
+    return this.#turn(async () => {
+      const last = this.past.pop();
+      if (last) await this.#take(await ask("show", { setup: last.setup }), last.index);
+    });
+  }
+
+  /** Shows what a drag would give. Only the latest place is asked for, once the last is drawn. */
+  preview(fields) {
+    const idle = !this.wanted;
+    this.wanted = fields;
+    if (!idle) return;
+    this.#turn(async () => {
+      const { wanted } = this;
+      this.wanted = null;
+      // A place that cannot start a run is passed over; letting go there says why.
+      const response = await ask("drag", { ...wanted, setup: this.shown.setup }).catch(() => null);
+      if (response) this.player.glimpse(await unpack((await response.json()).story));
+    });
+  }
+
+  /** Puts the run back as it stood, once any preview has come. */
+  restore() {
+    return this.#turn(async () => this.player.clock.seek(this.player.clock.index));
+  }
+
+  async #take(response, landing, undoable) {
+    const answer = await response.json();
+    const story = await unpack(answer.story);
+    const { player, shown } = this;
+    if (undoable && answer.setup !== shown.setup) this.past.push({ setup: shown.setup, index: player.clock.index });
+    this.shown = answer;
+    sessionStorage.setItem("setup", answer.setup);
+    const index = story.scenes.findIndex(({ kind }, i) => kind === landing || i === landing);
+    player.load(story, Math.max(index, 0));
+    this.view.fail("");
+  }
+
+  #turn(work) {
+    this.view.busy(++this.#waiting);
+    return (this.settled = this.settled.then(work).catch((error) => {
+      if (this.shown) this.player.clock.seek(this.player.clock.index);
+      this.view.fail(error.message);
+    }).then(() => {
+      // While changes wait, the form is ahead of the answers.
+      if (!--this.#waiting && this.shown) this.view.show(this.shown);
+      this.view.busy(this.#waiting);
+    }));
+  }
+}
