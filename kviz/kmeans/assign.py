@@ -17,6 +17,8 @@ from kviz.kmeans.space import Space
 _SAFETY = 1e-6  # relative; well above the rounding of a float32
 _FAR = 1e30
 _FEW_DOUBTS = 64
+_MANY_POINTS = 20_000
+_LOOK_AHEAD = 6  # iterations
 _GRID_SHARE = 0.2  # a pass through the grid costs as much as looking at this share of the points
 
 
@@ -26,6 +28,7 @@ class Assigner:
         self._space, self._centroids = space, centroids
         self._due = np.empty(space.n, dtype=np.float32)  # the drift that ends each point's lead
         self._drift = 0.0
+        self._soon, self._horizon = np.arange(0), -1.0  # the points that are due by that drift
         # Past this many, picking the points out costs more than looking at them all.
         self._most_picked = space.n * (0.5 if space.d < 8 else 0.25)
         self._grid = space.grid if len(centroids) == 1 and centroids.shape[1] > 1 else None
@@ -41,11 +44,10 @@ class Assigner:
         cut = max(map(sum, moved[:, -2:].tolist())) * space.unit
         self._drift += cut * (1 + _SAFETY) + SPECK
         self._centroids, self._factors = centroids, space.screen.factors(centroids)
-        due = self._due <= min(self._drift * (1 + _SAFETY), _FAR)
-        if np.count_nonzero(due) > (self._grid_cost if self._grid else self._most_picked):
+        which = self._points_due(cut)
+        if which is None:
             old, self.labels = self.labels, self._start_afresh()
             return _moves(old, self.labels)
-        which = due.nonzero()[0]
         moves = _moves(self.labels.take(which, axis=1), self._look_at(which), which)
         self.labels.reshape(-1)[moves.run * space.n + moves.point] = moves.new
         return moves
@@ -54,9 +56,24 @@ class Assigner:
         """Forget all other runs."""
         self.labels, self._centroids = self.labels[runs], self._centroids[runs]
 
+    def _points_due(self, cut: float) -> Indices | None:
+        """The points whose lead is used up, or None if it is cheaper to start afresh."""
+        now, n = min(self._drift * (1 + _SAFETY), _FAR), self._space.n
+        if now > self._horizon:
+            due = self._due <= now
+            found = np.count_nonzero(due)
+            if found > (self._grid_cost if self._grid else self._most_picked):
+                return None
+            if n < _MANY_POINTS or 2 * _LOOK_AHEAD * found > n:
+                return due.nonzero()[0]
+            # Few are due, so list those that soon will be, and for a while search only that list.
+            self._horizon = min(now + _LOOK_AHEAD * cut, _FAR)
+            self._soon = (self._due <= self._horizon).nonzero()[0]
+        return self._soon.take((self._due.take(self._soon) <= now).nonzero()[0])
+
     def _start_afresh(self) -> Labels:
         """The (runs, n) labels, with new leads for all."""
-        self._drift = 0.0
+        self._drift, self._horizon = 0.0, -1.0
         if self._grid and self._factors is not None:
             labels = self._grid.guess(self._factors, self._due)
             unsure = (self._due <= 0).nonzero()[0]

@@ -22,6 +22,7 @@ SPECK = 1e-12  # a scaled length well above all that underflow can lose
 _ROUNDING = 2.0**-24
 _FARTHEST = 1e17  # scaled; the square of more could overflow a float32
 _TABLE_VALUES = 1 << 17
+_SMALL_PRODUCT = 1 << 19  # multiplications; larger ones wait for the BLAS's threads
 
 
 class Screen(ABC):
@@ -145,7 +146,11 @@ class SquaredScreen(Screen):
         return factors
 
     def _costs(self, factors: Singles, terms: Singles) -> Singles:
-        return factors @ terms
+        (k, width), m = factors.shape, terms.shape[1]
+        costs = np.empty((k, m), dtype=np.float32)
+        for part in blocks(m, min(k * width, 1 << 9), _SMALL_PRODUCT):
+            np.matmul(factors, terms[:, part], out=costs[:, part])
+        return costs
 
     def _to_lengths(self, costs: Singles) -> None:
         np.sqrt(costs, out=costs)

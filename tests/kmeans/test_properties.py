@@ -120,3 +120,11 @@ def test_a_weight_counts_as_that_many_copies(metric):
     np.testing.assert_allclose(weighted.epsilon, copied.epsilon, rtol=1e-10)
     np.testing.assert_allclose(weighted.cluster_epsilon(), copied.cluster_epsilon())
     assert np.array_equal(weighted.sizes, copied.sizes)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("d", [2, 3])
+def test_no_switch_is_missed_in_the_long_tail_of_a_large_run(metric, d):
+    trace = record(blobs(8, 25_000, d, 2), 4, metric=metric, max_iter=60)
+    assert trace.n_iter > 15 and trace.switched[-2] < 100
+    assert_every_label_is_the_nearest(trace)
