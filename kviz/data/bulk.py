@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import warnings
 from collections.abc import Sequence
@@ -17,8 +18,8 @@ from kviz.data.grid import finish
 from kviz.data.layout import Layout, find_layout
 from kviz.data.numerals import MISSING, is_missing
 from kviz.data.options import SPACES, Options
-from kviz.data.parsing import Style, parse_column
-from kviz.data.rows import Row
+from kviz.data.parsing import SAMPLE, Style, parse_column
+from kviz.data.rows import Row, filled_rows
 from kviz.data.splitting import swallows_rows
 from kviz.data.table import Table
 
@@ -34,14 +35,15 @@ class Bulk:
     style: Style
     decimal: str
     plain: frozenset[int]  # the columns whose numbers pandas reads just as parse_column does
+    repetitive: frozenset[int]  # the columns with few different cells
 
     @classmethod
     def plan(cls, head: Sequence[Row], delimiter: str, options: Options) -> Bulk | None:
-        if len(head) < 3:
+        if len(head) < 3 or not delimiter.isascii():
             return None
         limits.check_shape(0, head[len(head) // 2].width)
         layout = find_layout(head, options.header, delimiter)
-        body = head[layout.start : -1]  # the last may be cut short inside quotes
+        body = head[layout.start : -1][:SAMPLE]  # the last may be cut short inside quotes
         if not body or any(row.is_comment for row in body):
             return None
         columns = [[row.at(position) for row in body] for position in range(layout.width)]
@@ -55,8 +57,9 @@ class Bulk:
             and not parse_column(columns[position], style).doubt
             and (decimal == "." or delimiter != ",")
         )
+        repetitive = frozenset(p for p, c in enumerate(columns) if 4 * len(set(c)) < len(c))
         fields = max(layout.width, *(len(row.cells) for row in body))
-        return cls(layout, body[0].line - 1, fields, delimiter, style, decimal, plain)
+        return cls(layout, body[0].line - 1, fields, delimiter, style, decimal, plain, repetitive)
 
     def check_length(self, text: TextIO, estimate: int) -> None:
         """Refuse a file past the limits without parsing it."""
@@ -69,40 +72,62 @@ class Bulk:
         frame = self._frame(text)
         if frame is None:
             return None
-        cells = [frame[position].to_numpy() for position in range(self.fields)]
-        filled = np.flatnonzero(frame.iloc[-LOOK_BACK:].notna().any(axis=1))
-        end = max(0, len(frame) - LOOK_BACK) + filled.max(initial=-1) + 1
-        tail = frame.iloc[max(0, end - LOOK_BACK) : end].astype(object).fillna("").to_numpy()
-        footer, notes = find_footer([Row(0, list(row)) for row in tail], self.layout)
-        cells = [column[: end - footer] for column in cells]
-
         width = self.layout.width
-        if not all(pd.isna(extra).all() for extra in cells[width:]):
+        end, notes = self._end_of_data(frame)
+        frame = frame.iloc[:end]
+        if frame.iloc[:, width:].notna().to_numpy().any():
             return None
-        if self.delimiter == SPACES and pd.isna(cells[width - 1]).any():
+        if self.delimiter == SPACES and frame[width - 1].hasnans:
             return None  # a short line, and no telling which value it lacks
-        for position, column in enumerate(cells[:width]):
-            if position not in self.plain:
-                broken = (cell for cell in column if isinstance(cell, str) and "\n" in cell)
-                if any(swallows_rows(cell, self.delimiter, width) for cell in broken):
-                    return None
-            elif column.dtype.kind not in "iuf":
-                try:
-                    cells[position] = pd.to_numeric(column)
-                except (ValueError, TypeError):
-                    return None
-        columns = [parse_column(column, self.style) for column in cells[:width]]
+        columns = []
+        for position in range(width):
+            cells = self._cells(frame[position], position in self.plain)
+            if cells is None:
+                return None
+            columns.append(parse_column(cells, self.style))
         return finish(Table(columns, self.layout.notes + notes), self.layout)
 
+    def _end_of_data(self, frame: pd.DataFrame) -> tuple[int, list[str]]:
+        first = max(0, len(frame) - LOOK_BACK)
+        tail = frame.iloc[first:].astype(object).fillna("").to_numpy().tolist()
+        rows = list(filled_rows(enumerate(tail, start=first)))
+        footer, notes = find_footer(rows, self.layout)
+        return (rows[-footer - 1].line + 1 if rows else first), notes
+
+    def _cells(self, series: pd.Series, plain: bool) -> np.ndarray | None:
+        if not plain:
+            texts = series.cat.categories if series.dtype == "category" else series.dropna()
+            if "\n" in "".join(texts.to_numpy()) and any(
+                swallows_rows(cell, self.delimiter, self.layout.width)
+                for cell in texts
+                if "\n" in cell
+            ):
+                return None
+        elif series.dtype.kind not in "iuf":  # as when a footer was among its numbers
+            try:
+                series = pd.to_numeric(series)
+            except (ValueError, TypeError):
+                return None
+        return series.to_numpy()
+
     def _frame(self, text: TextIO) -> pd.DataFrame | None:
+        # Given a path, pandas reads on all cores, but it counts lines in its own way: only a
+        # lone header line is safely skipped.
+        path = getattr(text, "name", None)
+        by_path = path is not None and self.skipped <= 1 and text.newlines in ("\n", "\r\n")
+        as_text = set(range(self.fields)) - self.plain
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             try:
                 return pd.read_csv(
-                    text,
+                    os.path.abspath(str(path)) if by_path else text,
+                    skiprows=self.skipped if by_path else 0,
+                    compression=None,
+                    encoding=text.encoding,
+                    encoding_errors="replace",
                     sep=r"\s+" if self.delimiter == SPACES else self.delimiter,
                     header=None,
                     names=range(self.fields),
-                    dtype={p: object for p in range(self.fields) if p not in self.plain},
+                    dtype={p: "category" if p in self.repetitive else object for p in as_text},
                     decimal=self.decimal if self.plain else ".",
                     na_values=_MISSING,
                     keep_default_na=False,

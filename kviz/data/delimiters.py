@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from kviz.data.numerals import is_number, spelled
+from kviz.data.numerals import is_number, numeral, spelled
 from kviz.data.options import ONE_COLUMN, SPACES
 from kviz.data.rows import Row
 from kviz.data.splitting import split
@@ -34,7 +34,7 @@ def find_delimiter(lines: Sequence[str], decimal: str | None) -> str:
 
 
 def _is_data(row: Row) -> bool:
-    return not row.is_comment and any(map(is_number, row.cells))
+    return not row.is_comment and any(map(numeral, row.cells))
 
 
 def _has_header(rows: Sequence[Row], data: Sequence[Row]) -> bool:

@@ -26,6 +26,10 @@ _STATISTIC = re.compile(
     r"|range|mode",
     re.IGNORECASE,
 )
+_CREDIT = re.compile(
+    r"(?:sources?|notes?|quelle|fuente|generated|exported|printed|last updated) ?:|©|copyright ",
+    re.IGNORECASE,
+)
 
 
 def find_footer(rows: Sequence[Row], layout: Layout) -> tuple[int, list[str]]:
@@ -55,6 +59,8 @@ def _label(row: Row) -> str:
 def _is_note(row: Row, layout: Layout) -> bool:
     numbers, texts = row.tally(layout.numeric)
     reads_as_prose = row.after_gap or bool(re.search(r":|^[(\[*]|\w \w+ \w", _label(row)))
+    if _CREDIT.match(_label(row)) or (row.after_gap and len(row.cells) < layout.width):
+        return True
     if numbers:
         return texts >= numbers and reads_as_prose and (row.filled != layout.width or texts > 1)
     if texts:

@@ -66,6 +66,7 @@ def _fit(row: Row, layout: Layout, delimiter: str | None) -> list[Cell]:
         return [cell for cell in row.cells if cell != ""]
     if delimiter == SPACES:
         remedy = "Write NA for a missing value, and put quotes around text with spaces."
+        remedy += " --skip ignores lines above the table."
     elif row.width > layout.width:
         remedy = "Put quotes around a value that holds the delimiter, or name it with --delimiter."
     else:

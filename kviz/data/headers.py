@@ -37,12 +37,14 @@ def names_in(
     names[0] = re.sub(r"^#\s*(?!of )(?=[^\W\d])", "", names[0])
     if delimiter == SPACES:
         names = _with_units_attached(names)
+        if len(names) > width:  # names with spaces, set apart by wider gaps
+            names = re.split(" {2,}", row.text.strip())
     # R's write.table gives the row names no cell in the header.
     if len(names) == width - 1 and not data[0].after_gap and _has_row_names(data):
         names.insert(0, "")
     if delimiter == SPACES and len(names) != width:
         return None
-    if len(names) < width - 1 or not names_columns(Row(row.line, list(names)), numeric):
+    if len(names) < width or not names_columns(Row(row.line, list(names)), numeric):
         return None
     return names
 

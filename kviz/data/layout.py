@@ -143,27 +143,30 @@ def _text_header(
         if names is None:
             continue
         upper = names_at(index - 1) if index - 1 in plain and not rows[index].after_gap else None
-        if upper and (headers.are_units(names, upper) or _is_typo(rows[index], layout)):
+        if upper and (headers.are_units(names, upper) or _is_typo(rows, index, layout)):
             return index - 1, upper
         return index, names
     return None
 
 
-def _is_typo(row: Row, layout: Layout) -> bool:
-    """Whether the one numeric column has a cell such as "about 3.5" here, and not a name."""
-    words = spelled(row.at(layout.numeric[0])).split()
-    return len(layout.numeric) == 1 and any(re.match(r"\W?\d", word) for word in words)
+def _is_typo(rows: Sequence[Row], index: int, layout: Layout) -> bool:
+    """Whether a row with text in the only numeric column is data, such as "Ann,about 3.5"."""
+    if len(layout.numeric) != 1:
+        return False
+    label, words = rows[index].cells[0], spelled(rows[index].at(layout.numeric[0])).split()
+    recurs = is_text(label) and sum(row.cells[0] == label for row in rows[index + 1 :]) > 1
+    return recurs or any(re.match(r"\W?\d", word) for word in words)
 
 
 def _name(layout: Layout, rows: Sequence[Row], index: int, names: list[str]) -> None:
     """Take the row at `index` as the header. The data starts below it and any row of units."""
 
-    def is_preface(row: Row) -> bool:
-        numbers, texts = row.tally(layout.numeric)
-        return row.is_comment or (texts > 0 and not numbers and not _is_typo(row, layout))
+    def is_preface(at: int) -> bool:
+        numbers, texts = rows[at].tally(layout.numeric)
+        return rows[at].is_comment or (texts > 0 and not numbers and not _is_typo(rows, at, layout))
 
     start = index + 1
-    while start < layout.start and is_preface(rows[start]):
+    while start < layout.start and is_preface(start):
         start += 1
     layout.start, layout.header = start, rows[index]
     layout.width = max(layout.width, len(names))

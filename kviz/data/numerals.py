@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 Cell = str | float  # workbooks, JSON and frames hold true numbers beside text; NaN is missing
@@ -16,12 +17,13 @@ MISSING = frozenset(
 
 _CURRENCY = r"(?:(?:US|[RACS]|AU|CA|NZ|HK)?\$|[¢-¥₠-₿]|USD|EUR|GBP|CHF|INR|JPY|Rs\.?)"
 _GAP = "[ '’\u00a0\u2009\u202f]"
+_WORD = r"[^\W\d_¹²³¼-¾⁰-⁹]+[²³]?"
 _LOOKALIKES = str.maketrans("−–‐‑－＋．，％＄￥０１２３４５６７８９", "-----+.,%$¥0123456789")
 _NUMERAL = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+])?\s*(?P<currency>{_CURRENCY})?\s*(?P<inner>[-(])?"
     rf"(?P<digits>[.,]?[0-9]+(?:[.,][0-9]+|{_GAP}[0-9]{{3}})*\.?)(?P<power>[eE][-+]?[0-9]+)?"
     r"(?P<after>-)?\s*"
-    rf"(?:(?P<symbol>[%‰°]|{_CURRENCY})|(?P<unit>°?[^\W\d_]+(?:/[^\W\d_]+)?\.?))?(?P<close>\))?"
+    rf"(?:(?P<symbol>[%‰°]|{_CURRENCY})|(?P<unit>°?{_WORD}(?:/{_WORD})?\.?))?(?P<close>\))?"
 )
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY}\s*-|-\s*{_CURRENCY}")
 _WRITTEN_WITH = {
@@ -71,6 +73,11 @@ def is_date(cell: Cell) -> bool:
 def numeral(cell: Cell) -> Numeral | None:
     if not isinstance(cell, str):
         return Numeral(cell, cell) if cell == cell else None
+    return _written_numeral(cell)
+
+
+@lru_cache(maxsize=4096)  # a file's first rows are looked at many times
+def _written_numeral(cell: str) -> Numeral | None:
     text = cell.strip() if cell.isascii() else cell.strip().translate(_LOOKALIKES)
     parts = _NUMERAL.fullmatch(text)
     if parts is None:

@@ -16,6 +16,7 @@ from kviz.data.options import Options
 from kviz.data.parsing import parse_columns
 from kviz.data.table import Cells, Table, name_columns
 from kviz.errors import KvizError
+from kviz.words import count
 
 
 def as_cell(value: Any) -> Cell:
@@ -47,7 +48,7 @@ def table_from_columns(
     for name, column in zip(names, cells):
         if len(column) != len(cells[0]):
             raise KvizError(
-                f"Column '{name}' has {len(column):,} values, but '{names[0]}' has "
+                f"Column '{name}' has {count(len(column), 'value')}, but '{names[0]}' has "
                 f"{len(cells[0]):,}. Give every column one value for each point."
             )
     check_shape(len(cells[0]) if cells else 0, len(cells))

@@ -15,7 +15,7 @@ from kviz.data.numerals import Cell, Numeral, is_date, is_missing, numeral, spel
 from kviz.data.options import Options
 from kviz.data.table import Cells, Column, Values
 
-SAMPLE = 200
+SAMPLE = 100
 _FLAGS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _INFINITE = re.compile(r"[-+]?(?:inf(?:inity)?|∞)", re.IGNORECASE)
 _PADDED = re.compile(r"0\d{2,}")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from kviz.data.account import some
 from kviz.data.numerals import spelled
-from kviz.data.roles import counts_rows, few_values, is_whole
+from kviz.data.roles import counts_rows, few_values, is_whole, present
 from kviz.data.table import Values
 
 _ENOUGH_ROWS = 20
@@ -14,9 +16,9 @@ _MOST_REMARKS = 3
 _PLACEHOLDERS = (-99.0, -999.0, -9999.0, -99.9, -999.9, -99999.0)
 
 
-def remarks(points: Values, names: tuple[str, ...]) -> list[str]:
+def remarks(columns: Sequence[Values], names: Sequence[str]) -> list[str]:
     notes, codes = [], {}
-    for values, name in zip(points.T, names):
+    for values, name in zip(map(present, columns), names):
         if len(values) < _ENOUGH_ROWS:
             break
         if len(names) > 1 and is_whole(values):

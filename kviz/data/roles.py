@@ -31,7 +31,11 @@ _MEASURE = re.compile(
     r"|(?:second|minute|hour|day|week|month|year)s?)\b.*"
 )
 _CALENDAR = (
-    (re.compile(r"(?:.* )?(?:year|yr|jahr|année|annee|año|ano)(?: .*)?|年份?"), 1500, 2200),
+    (
+        re.compile(r"(?:.* )?(?<!per )(?:year|yr|jahr|année|annee|año|ano)(?: .*)?|年份?"),
+        1500,
+        2200,
+    ),
     (re.compile(r"month"), 1, 12),
     (re.compile(r"weekday|day of week"), 0, 7),
     (re.compile(r"date|.* date|date .*|day|datum|fecha"), 20_000, 80_000),  # days since 1900

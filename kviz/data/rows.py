@@ -16,6 +16,7 @@ class Row(NamedTuple):
     line: int  # from 1
     cells: list[Cell]
     after_gap: bool = False
+    text: str = ""  # the whole line, where it was split at spaces and may be a header
 
     @property
     def width(self) -> int:

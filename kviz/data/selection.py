@@ -39,7 +39,7 @@ def select(table: Table, options: Options, name: str = "", may_drop: bool = True
         raise _too_sparse(values, used, len(rows))
     points.flags.writeable = rows.flags.writeable = False
     names = tuple(column.name for column in used)
-    notes = table.notes + (remarks(points, names) if may_drop else [])
+    notes = table.notes + (remarks(values, names) if may_drop else [])
     account = Account(len(table), len(table) - len(rows), tuple(left_out), tuple(notes))
     known = None if truth is None else known_classes(truth, rows)
     return Dataset(points, names, rows, account, name, known)
@@ -118,7 +118,8 @@ def _complete_rows(
                 "finite numbers. Correct or remove that row."
             )
         complete &= finite
-    rows = np.flatnonzero(complete).astype(np.int64, copy=False)
+    rows = np.arange(len(table), dtype=np.int64)
+    rows = rows if complete.all() else rows[complete]
     points = np.empty((len(rows), len(used)))
     for position, numbers in enumerate(values):
         points[:, position] = numbers if len(rows) == len(table) else numbers[rows]

@@ -17,7 +17,7 @@ def blobs(rng: RandomState, n: int) -> Groups:
 
 
 def variances(rng: RandomState, n: int) -> Groups:
-    return _clouds(rng, n, centres=[(1.7, 2.4), (6.0, 4.6), (10.2, 6.6)], spreads=[0.4, 1.55, 0.4])
+    return _clouds(rng, n, centres=[(2.7, 2.7), (6.0, 4.5), (9.3, 6.3)], spreads=[0.3, 1.6, 0.3])
 
 
 def sizes(rng: RandomState, n: int) -> Groups:

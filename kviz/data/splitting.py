@@ -18,15 +18,17 @@ _PADDING = " \t\r\n\u00a0\ufeff\0\x1a"  # DOS ends a file with \x1a
 
 def split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> list[Row]:
     """`skipped` lines came before these. An unclosed quote swallows lines: see `check_quotes`."""
-    rows = list(filled_rows(_records(lines, delimiter, skipped)))
-    return _with_labels_joined(rows) if delimiter == SPACES else rows
+    if delimiter != SPACES:
+        return list(filled_rows(_records(lines, delimiter, skipped)))
+    spaced = [line.replace("\t", "  ").strip() + "\n" for line in lines]
+    rows = list(filled_rows(_records(spaced, delimiter, skipped)))
+    rows[:LOOK_AHEAD] = [r._replace(text=spaced[r.line - skipped - 1]) for r in rows[:LOOK_AHEAD]]
+    return _with_labels_joined(rows)
 
 
 def _records(
     lines: Iterable[str], delimiter: str, skipped: int
 ) -> Iterator[tuple[int, list[Cell]]]:
-    if delimiter == SPACES:
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = skipped + 1
     try:
@@ -63,7 +65,7 @@ def _with_labels_joined(rows: list[Row]) -> list[Row]:
         for row in rows[:LOOK_AHEAD]
         if is_text(row.cells[0]) and not row.is_comment and (values := _values_at_end(row))
     ]
-    if 2 * len(labelled) < len(rows[:LOOK_AHEAD]):
+    if 2 * len(labelled) <= len(rows[:LOOK_AHEAD]):
         return rows
     values = Counter(values for _, values in labelled).most_common(1)[0][0]
     if len({length for length, found in labelled if found >= values}) == 1:

@@ -20,8 +20,14 @@ from kviz.errors import KvizError
 LARGE = 1_000_000  # bytes; below this, importing pandas takes longer than it saves
 
 # Left to choose among all it knows, chardet misreads short Windows-1252 headers.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = ("ascii", *_UNICODE, "cp1252")
 _JSON = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*"|\[[-+\d.,eE\s]*(?:\]\s*)?$)')
+# What a download link often gives in place of the data.
+_STAND_INS = {
+    "a web page": re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE),
+    "a Git LFS pointer": re.compile(r"version https://git-lfs"),
+}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 
 
@@ -30,6 +36,9 @@ def table_from_text(stream: BinaryIO, size: int, name: str, options: Options) ->
     try:
         opening = text.read(1000).lstrip("\ufeff")
         text.seek(0)
+        for what, pattern in _STAND_INS.items():
+            if pattern.match(opening):
+                raise KvizError(f"'{name}' is {what}, not a table. Download the raw data file.")
         if PurePath(name).suffix.lower() in (".json", ".jsonl", ".ndjson") or _JSON.match(opening):
             return table_from_json(text.read(), name, options)
         return _delimited(text, size, options)
@@ -53,6 +62,7 @@ def _decoded(stream: BinaryIO, name: str, encoding: str | None) -> io.TextIOWrap
             f"'{name}' is not a table: it holds binary data. "
             "Unpack it if it is compressed, or save it as CSV, xlsx, JSON or npy."
         )
+    encoding = "utf-8" if encoding == "ascii" else encoding  # only the head was seen
     try:
         return io.TextIOWrapper(stream, encoding, errors="replace")
     except LookupError as error:

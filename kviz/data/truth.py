@@ -15,6 +15,7 @@ from kviz.data.numerals import Cell, is_missing, numeral, spelled
 from kviz.data.objects import as_cells
 from kviz.data.table import Column
 from kviz.errors import KvizError
+from kviz.words import count
 
 
 def column_of_classes(classes: Iterable[Any], rows: int) -> Column:
@@ -22,7 +23,8 @@ def column_of_classes(classes: Iterable[Any], rows: int) -> Column:
     cells = as_cells(np.asarray(classes) if hasattr(classes, "__array__") else classes)
     if len(cells) != rows:
         raise KvizError(
-            f"truth has {len(cells):,} classes, but the data has {rows:,} rows. "
+            f"truth has {count(len(cells), 'class', 'classes')}, but the data has "
+            f"{count(rows, 'row')}. "
             "Give one class for each row, or a column's name."
         )
     return Column(cells, name=name if isinstance(name, str) and name else "truth")

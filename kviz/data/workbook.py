@@ -61,7 +61,7 @@ def _holds_numbers(column: Column) -> bool:
 
 
 def _table(book: CalamineWorkbook, name: str, options: Options) -> Table:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     check_shape(sheet.height - 1, sheet.width)
     top = sheet.start[0] if sheet.start else 0
     lines = (

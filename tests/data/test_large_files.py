@@ -1,0 +1,83 @@
+"""The pandas path for large files must agree with the path that small files take."""
+
+import numpy as np
+import pytest
+
+from kviz.data import bulk, limits, read, read_bytes, text
+from kviz.errors import KvizError
+
+POINTS = np.random.default_rng(0).normal(size=(1500, 2)) * [1, 5000]
+CLEAN = "id,name,x,y\n" + "".join(
+    f"{row},n{row % 3},{x!r},{y!r}\n" for row, (x, y) in enumerate(POINTS.tolist())
+)
+LATE = "\n1400,n2,"
+
+REGULAR = {
+    "clean": CLEAN,
+    "no header": CLEAN.partition("\n")[2],
+    "Windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "late accent": CLEAN.replace(LATE, "\n1400,Zoë,"),
+    "quoted line break": CLEAN.replace(LATE, '\n1400,"two\nlines",'),
+    "titled": "A title\n\n" + CLEAN,
+    "German": "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
+    "aligned": CLEAN.replace(",", "   ").replace("\n", "\n  "),
+    "trailing commas": CLEAN.replace("\n", ",\n") + ",,,,\n",
+    "money": CLEAN.replace("\n", " €\n"),
+    "total": CLEAN + "Total,,1.5,2.5\n\nSource: a survey\n",
+    "missing": CLEAN.replace(LATE, "\n9,n1,NA,1\n8,n1,,2" + LATE),
+}
+IRREGULAR = {
+    "late comment": CLEAN.replace(LATE, "\n# a comment" + LATE),
+    "late header": CLEAN.replace(LATE, "\nid,name,x,y" + LATE),
+    "late minus": CLEAN.replace(LATE, "\n9,n1,−1.5,1" + LATE),
+    "late doubled tab": CLEAN.replace(LATE, LATE + ",").replace(",", "\t"),
+}
+
+
+@pytest.fixture(params=["file", "upload"])
+def read_as_large(request, monkeypatch, tmp_path):
+    def read_large(content, **options):
+        monkeypatch.setattr(text, "LARGE", 20_000)
+        if request.param == "upload":
+            return read_bytes(content.encode(), "a.csv", **options)
+        (tmp_path / "a.csv").write_bytes(content.encode())
+        return read(tmp_path / "a.csv", **options)
+
+    return read_large
+
+
+@pytest.mark.parametrize("form", REGULAR | IRREGULAR)
+def test_large_and_small_files_read_alike(form, read_as_large, monkeypatch):
+    content = (REGULAR | IRREGULAR)[form]
+    small = read_bytes(content.encode(), "a.csv", truth=2)
+    if form in REGULAR:
+        monkeypatch.delattr(text, "table_from_rows")
+    large = read_as_large(content, truth=2)
+    assert np.array_equal(large.points[-50:], POINTS[-50:])
+    assert np.array_equal(large.points, small.points)
+    assert np.array_equal(large.rows, small.rows)
+    assert np.array_equal(large.truth.codes, small.truth.codes)
+    assert (large.columns, large.account) == (small.columns, small.account)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace(LATE, LATE + "x"), r"row 1,401 \(line 1,402\)"),
+        (CLEAN.replace(LATE, LATE + "1,"), "Line 1,402 has 5 values"),
+        (CLEAN.replace(LATE, "\n9,n1,5" + LATE).replace(",", " "), "Line 1,402 has 3 values"),
+        (CLEAN.replace(LATE, '\n1400,"n2,').replace("1450,n1", '1450,n1"'), "not closed"),
+    ],
+    ids=["typo", "long row", "short row", "stray quotes"],
+)
+def test_a_fault_far_down_a_large_file_is_placed(content, message, read_as_large):
+    with pytest.raises(KvizError, match=message):
+        read_as_large(content)
+
+
+def test_too_many_rows_are_refused_before_any_are_parsed(read_as_large, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_POINTS", 1000)
+    monkeypatch.delattr(bulk.Bulk, "read")
+    with pytest.raises(KvizError, match="1,500 rows; kviz takes 1,000"):
+        read_as_large(CLEAN)
