@@ -280,7 +280,7 @@ def _mistakes(step: _Step) -> Iterator[tuple[str, bool]]:
     filled = ~np.isnan(right[:, 0])
     yield (
         "An empty cluster's centroid should stay put, or move to a place among the data.",
-        not filled.all() and step.agreement(right)[filled].any(axis=1).all(),
+        not filled.all() and bool(step.agreement(right)[filled].any(axis=1).all()),
     )
     mean, median = METRICS["euclidean"], METRICS["manhattan"]
     for other in (mean, median):
@@ -342,7 +342,7 @@ def _mistakes(step: _Step) -> Iterator[tuple[str, bool]]:
         yield f"A slip in the {metric.centre_name} of cluster {j + 1}: the others are right.", True
     yield (
         f"Each centroid is put on a data point, not on the {metric.centre_name}.",
-        metric is not median and step.on_points().any(axis=1).all(),
+        metric is not median and bool(step.on_points().any(axis=1).all()),
     )
 
 

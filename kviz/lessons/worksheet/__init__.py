@@ -1,0 +1,159 @@
+"""An exercise to work by hand, and its answer key."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from kviz import api
+from kviz.data import Dataset
+from kviz.errors import KvizError
+from kviz.kmeans import METRICS
+from kviz.kmeans.limits import MAX_SEED, whole_number
+from kviz.lessons.worksheet import doubts, files
+from kviz.lessons.worksheet.alternatives import cautions
+from kviz.lessons.worksheet.blocks import Handout
+from kviz.lessons.worksheet.exercise import exercise
+from kviz.lessons.worksheet.files import SUFFIXES
+from kviz.lessons.worksheet.key import answers
+from kviz.lessons.worksheet.pdf import PAPERS
+from kviz.lessons.worksheet.plots import plots_of
+from kviz.lessons.worksheet.problem import (
+    MOST_CLUSTERS,
+    MOST_ITERATIONS,
+    MOST_POINTS,
+    Problem,
+    check_metric,
+    printed,
+    started,
+)
+from kviz.lessons.worksheet.solution import solve
+from kviz.lessons.worksheet.variants import MOST_VARIANTS, made_up, restarted
+from kviz.output import StrPath, check_output
+from kviz.story.style import Style
+from kviz.words import check_choice, listing
+
+__all__ = ["SUFFIXES", "Worksheet", "worksheet"]
+
+_RUN = ("init", "metric", "standardize")
+_LOOK = ("theme", "colors", "title", "xlabel", "ylabel", "axes")
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """The files that were written."""
+
+    exercises: tuple[Path, ...]  # one, unless each variant has its own
+    key: Path
+    pictures: tuple[Path, ...]  # the plots beside Markdown
+    notes: tuple[str, ...]  # what the teacher should know, such as ties
+    data: Dataset | None  # None if the points were made up
+
+
+def worksheet(
+    data: Any = None,
+    k: int | None = None,
+    path: StrPath = "exercise.pdf",
+    *,
+    key: StrPath | None = None,
+    variants: int | None = None,
+    separate: bool = False,
+    paper: str = "a4",
+    seed: int = 0,
+    iterations: int | None = None,
+    **options: Any,
+) -> Worksheet:
+    """Write an exercise as .pdf or .md, and its key beside it or at `key`.
+
+    With no `data`, the points are made up, and `n` says how many.
+    variants: how many different problems to set: of made-up points, or starts on `data`.
+    separate: whether each variant gets a file of its own.
+    iterations: how many to ask for, in place of all until convergence.
+    options: init, metric, standardize, the keywords for reading, and theme, colors, title,
+        xlabel, ylabel and axes.
+    """
+    for name in options:
+        check_choice("option", name, (*_RUN, *api.READ_OPTIONS, *_LOOK))
+    options = {name: value for name, value in options.items() if value is not None}
+    style = Style.of(**{name: options.pop(name) for name in _LOOK if name in options})
+    check_choice("paper", paper, PAPERS)
+    target = check_output(path, SUFFIXES)
+    key_path = check_output(key or target.with_stem(f"{target.stem}-key"), SUFFIXES)
+    seed = whole_number("seed", seed, 0, MAX_SEED)
+    if iterations is not None:
+        iterations = whole_number("iterations", iterations, 1, MOST_ITERATIONS)
+    if variants is not None:
+        variants = whole_number("variants", variants, 1, MOST_VARIANTS)
+    elif separate:
+        raise KvizError("--separate gives each variant a file. Add --variants, or leave it out.")
+
+    if data is None:
+        dataset, problems = None, _made_up(variants or 1, k, seed, options)
+    else:
+        dataset, problems = _from_data(data, variants, k, seed, options)
+    exercises, keys, notes = zip(
+        *(
+            _handouts(replace(problem, iterations=iterations), number if variants else None, style)
+            for number, problem in enumerate(problems, 1)
+        )
+    )
+    documents = [(target, exercises)]
+    if separate:
+        digits = len(str(variants))
+        documents = [
+            (target.with_stem(f"{target.stem}-{one.variant:0{digits}}"), (one,))
+            for one in exercises
+        ]
+    source = dataset.path if dataset else None
+    pictures = files.write([*documents, (key_path, keys)], style, paper, source)
+    written = tuple(file for file, _ in documents)
+    return Worksheet(written, key_path, tuple(pictures), notes[0], dataset)
+
+
+def _made_up(wanted: int, k: int | None, seed: int, options: dict[str, Any]) -> list[Problem]:
+    if extra := [
+        name for name in options if name not in ("n", "metric") and options[name] is not False
+    ]:
+        raise KvizError(f"--{extra[0]} needs data of your own. Give some, or leave it out.")
+    metric = options.get("metric", "euclidean")
+    check_metric(metric)
+    k = whole_number("k", 2 if k is None else k, 2, MOST_CLUSTERS)
+    n = whole_number("n", options.get("n", 2 * k + 2), k + 2, MOST_POINTS)
+    return made_up(wanted, n, k, METRICS[metric], seed)
+
+
+def _from_data(
+    data: Any, variants: int | None, k: int | None, seed: int, options: dict[str, Any]
+) -> tuple[Dataset, list[Problem]]:
+    if variants and "init" in options:
+        raise KvizError("Variants of your own data differ in their starts. Leave out --init.")
+    if api.is_trace(data):
+        data = api.as_trace(data)
+        if (
+            k in (None, data.k)
+            and options.get("standardize", data.standardized) == data.standardized
+        ):
+            options = {"init": data.to_data_units(data.centroids[0])} | options
+    dataset, run = api.read_apart(data, options)
+    problem = printed(dataset, run.get("metric", "euclidean"), run.get("standardize", False))
+    problem = started(problem, dataset, k, run.get("init", "random"), seed)
+    return dataset, restarted(variants, problem, seed) if variants else [problem]
+
+
+def _handouts(
+    problem: Problem, variant: int | None, style: Style
+) -> tuple[Handout, Handout, tuple[str, ...]]:
+    """The exercise, its key, and notes for the teacher."""
+    steps = solve(problem)
+    plots = plots_of(problem, steps, style)
+    title = "k-means by hand" if style.title is None else str(style.title)
+    tasks = exercise(problem, plots[0], doubts.longest_answer(problem, steps))
+    notes = [problem.note] if problem.note else []
+    if found := cautions(problem, steps):
+        notes.append(f"The key flags {listing(found)}. Another start may avoid that.")
+    return (
+        Handout(title, variant, tasks, signed=True),
+        Handout(f"Answer key: {title}", variant, answers(problem, steps, plots)),
+        tuple(notes),
+    )

@@ -1,0 +1,88 @@
+"""Exact numbers as a person writes them."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+
+Point = tuple[Fraction, ...]
+
+_LONGEST = 9  # characters in a fraction that is still easier to use than its decimals
+
+
+def as_written(value: float) -> Fraction:
+    """0.1 is a tenth, and not the binary number next to it."""
+    return Fraction(f"{value:.15g}")
+
+
+def rounded(value: Fraction, places: int) -> Fraction:
+    """Halves go away from zero, as they do by hand."""
+    whole = math.floor(abs(value) * 10**places + Fraction(1, 2))
+    return Fraction(whole if value >= 0 else -whole, 10**places)
+
+
+def places_of(value: Fraction) -> int:
+    """How many decimals a number has, if they end."""
+    return next(n for n in itertools.count() if 10**n % value.denominator == 0)
+
+
+def decimal(value: Fraction, places: int) -> str:
+    """Exact in `places` decimals or fewer, or else rounded to just that many."""
+    near = rounded(value, places)
+    places = places_of(near) if near == value else places
+    return f"{Decimal(f'{int(near * 10**places)}e-{places}'):f}".replace("-", "−")
+
+
+def is_exact(value: Fraction, places: int) -> bool:
+    return 10**places % value.denominator == 0
+
+
+def short(value: Fraction, places: int) -> str:
+    """One form, exact if that is readable: 2.5, 7/3, or else 1234.57."""
+    if is_exact(value, places + 2):
+        return decimal(value, places + 2)
+    ratio = str(value).replace("-", "−")
+    return ratio if places <= 2 and len(ratio) <= _LONGEST else decimal(value, places)
+
+
+def is_written_exactly(value: Fraction, places: int) -> bool:
+    return is_exact(value, places + 2) or "/" in short(value, places)
+
+
+def both(value: Fraction, places: int) -> str:
+    """2.5, 7/3 ≈ 2.33, or ≈ 1234.57."""
+    text = short(value, places)
+    if is_exact(value, places + 2):
+        return text
+    return f"{text} ≈ {decimal(value, places)}" if "/" in text else f"≈ {text}"
+
+
+def equals(value: Fraction, places: int) -> str:
+    """The end of a calculation: = 2.5, = 7/3 ≈ 2.33, or ≈ 1234.57."""
+    text = both(value, places)
+    return text if text.startswith("≈") else f"= {text}"
+
+
+def root(square: Fraction, places: int) -> Fraction:
+    """Exact if it can be; otherwise far finer than `places`."""
+    finer = 10 ** (places + 12)
+    return Fraction(
+        math.isqrt(square.numerator * square.denominator * finer**2), square.denominator * finer
+    )
+
+
+def coordinates(point: Point, places: int) -> str:
+    texts = [short(value, places) for value in point]
+    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
+
+
+def operand(text: str) -> str:
+    return f"({text})" if text.startswith("−") else text
+
+
+def added(texts: Iterable[str]) -> str:
+    first, *rest = texts
+    return " + ".join([first, *map(operand, rest)])

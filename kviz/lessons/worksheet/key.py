@@ -1,0 +1,179 @@
+"""What the marker gets: every step's arithmetic, and every other answer that is right."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from kviz.lessons.worksheet import doubts
+from kviz.lessons.worksheet.alternatives import cautions, other_answers
+from kviz.lessons.worksheet.blocks import Beside, Block, Grid, Heading, Paragraph, Plot, Working
+from kviz.lessons.worksheet.exercise import statement
+from kviz.lessons.worksheet.figures import (
+    Point,
+    added,
+    both,
+    decimal,
+    equals,
+    is_written_exactly,
+    operand,
+    root,
+    short,
+)
+from kviz.lessons.worksheet.phrases import (
+    centroid_name,
+    centroids_at,
+    cost_name,
+    placed,
+    point_names,
+)
+from kviz.lessons.worksheet.problem import NAMES, Problem
+from kviz.lessons.worksheet.solution import Iteration
+from kviz.words import count, listing
+
+_MOST_WITH_ROOTS = 3  # clusters; with more, a table has room only for the squares
+
+
+def answers(
+    problem: Problem, steps: list[Iteration], plots: list[Plot]
+) -> tuple[tuple[Block, ...], ...]:
+    sections = [statement(problem, plots[0]), _answer(problem, steps)]
+    for i, step in enumerate(steps):
+        assign = _assign(problem, step, steps[i - 1] if i else None)
+        beside, below = tuple(_update(problem, step)), tuple(_measure(problem, step))
+        if len(problem.columns) <= 2:  # with more, each point's sum needs the page's width
+            beside, below = beside + below, ()
+        sections.append(
+            (Heading(f"Iteration {i + 1}"), *assign, Beside(beside, (plots[i + 1],)), *below)
+        )
+        if others := tuple(other_answers(problem, steps, i)):
+            sections.append(others)
+    return tuple(sections)
+
+
+def _answer(problem: Problem, steps: list[Iteration]) -> tuple[Block, ...]:
+    last, places = steps[-1], problem.cost_places
+    rows = tuple(
+        (
+            str(j + 1),
+            point_names(last.members(j)) or "none",
+            placed(problem, centroid).removeprefix("= "),
+        )
+        for j, centroid in enumerate(last.after)
+    )
+    done = count(len(steps), "iteration")
+    ending = f"converges after {done}" if last.converged else f"has not converged after {done}"
+    blocks: list[Block] = [
+        Heading("Answer"),
+        Grid(("Cluster", "Points", "Centroid"), rows),
+        Paragraph(f"The run {ending}, with ε {equals(last.epsilon, places)}."),
+    ]
+    if any(errors := doubts.rounding_error(problem, steps)):
+        unit = 10**places
+        entry, total = (decimal(Fraction(math.ceil(e * unit) + 1, unit), places) for e in errors)
+        text = (
+            f"The key is worked exactly. With centroids kept to {problem.places} decimals, right "
+            f"work can differ from it by up to {entry} in {cost_name(problem)}, and {total} in ε."
+        )
+        blocks.append(Paragraph(text, "Rounding."))
+    if found := cautions(problem, steps):
+        text = f"There is {listing(found)}. The notes there say what else to accept."
+        blocks.append(Paragraph(text, "More than one answer is right.", flagged=True))
+    return tuple(blocks)
+
+
+def _assign(problem: Problem, step: Iteration, previous: Iteration | None) -> Iterator[Block]:
+    centroids = [centroid_name(j) for j in range(problem.k)]
+    text = f"The centroids are {centroids_at(problem, step.before)}."
+    if previous:
+        switched = [NAMES[i] for i, j in enumerate(step.labels) if j != previous.labels[i]]
+        text += f" {listing(switched) or 'No point'} {'switch' if switched[1:] else 'switches'}."
+    else:
+        other = next((i for i, row in enumerate(step.costs) if row[0]), 0)
+        sums = _cost(problem, problem.points[other], step.before[0], step.costs[other][0])
+        example = (
+            f"For example, from {NAMES[other]} to {centroids[0]}, {cost_name(problem)} {sums}."
+        )
+    yield Paragraph(text, "Assign.")
+    if not previous:
+        yield Paragraph(example)
+    header = [f"{cost_name(problem)} to {name}" for name in centroids]
+    roots = problem.metric.squared and problem.k <= _MOST_WITH_ROOTS
+    header += [f"d to {name}" for name in centroids] * roots
+    rows, tied = [], doubts.ties(step)
+    for i, costs in enumerate(step.costs):
+        cells = [both(value, problem.cost_places) for value in costs]
+        if roots:
+            cells += [decimal(root(value, problem.places), problem.places) for value in costs]
+        cluster = listing([j + 1 for j in (step.labels[i], *tied.get(i, ()))], "or")
+        rows.append((NAMES[i], *cells, cluster))
+    nearest = ((i, j + 1) for i, own in enumerate(step.labels) for j in (own, *tied.get(i, ())))
+    yield Grid(("Point", *header, "Cluster"), tuple(rows), frozenset(nearest))
+
+
+def _update(problem: Problem, step: Iteration) -> Iterator[Block]:
+    text = f"Each centroid moves to the {problem.metric.centre_name} of its points."
+    if step.converged:
+        text = "No centroid moves, so the run has converged."
+    yield Paragraph(text, "Update.")
+    lines = []
+    for j, centroid in enumerate(step.after):
+        if j in step.refills:
+            i = step.refills[j]
+            moved = f"has no points, and moves to {NAMES[i]} {placed(problem, centroid)}"
+            lines.append((centroid_name(j), moved))
+            continue
+        members = step.members(j)
+        lines.append(
+            (centroid_name(j), f"{placed(problem, centroid)}, from {point_names(members)}")
+        )
+        if len(members) > 1:
+            for c, name in enumerate(problem.columns):
+                values = [problem.points[i][c] for i in members]
+                lines.append(("", f"{name}: {_centre(problem, values, centroid[c])}"))
+    yield Working(tuple(lines))
+
+
+def _centre(problem: Problem, values: list[Fraction], centre: Fraction) -> str:
+    places, n = problem.places, len(values)
+    if problem.metric.squared:
+        return f"({added(short(v, places) for v in values)}) / {n} {equals(centre, places)}"
+    texts = [short(value, places) for value in sorted(values)]
+    middle = "" if n % 2 else f"({added(texts[n // 2 - 1 : n // 2 + 1])}) / 2 = "
+    return f"the median of {', '.join(texts)} is {middle}{short(centre, places)}"
+
+
+def _measure(problem: Problem, step: Iteration) -> Iterator[Block]:
+    places = problem.cost_places
+    before = sum((row[j] for row, j in zip(step.costs, step.labels)), Fraction())
+    text = f"Add up {cost_name(problem)} to the new centroids."
+    if step.converged:
+        text = f"Add up each point's smallest {cost_name(problem)} above."
+    elif before != step.epsilon:
+        text += f" Before the update, the sum was {both(before, places)}."
+    yield Paragraph(text, "Measure.")
+    lines = [
+        (NAMES[i], _cost(problem, point, step.after[j], share).removeprefix("= "))
+        for i, (point, j, share) in enumerate(zip(problem.points, step.labels, step.shares))
+        if not step.converged
+    ]
+    terms = added(short(share, places) for share in step.shares)
+    if all(is_written_exactly(share, places) for share in step.shares):
+        total = f"= {terms} {equals(step.epsilon, places)}"
+    else:
+        total = f"≈ {terms} ≈ {decimal(step.epsilon, places)}"
+    yield Working((*lines, ("ε", total)))
+
+
+def _cost(problem: Problem, point: Point, centroid: Point, value: Fraction) -> str:
+    places, form = (
+        problem.places,
+        "({}\xa0−\xa0{})²" if problem.metric.squared else "|{}\xa0−\xa0{}|",
+    )
+    terms = (
+        form.format(short(a, places), operand(short(b, places))) for a, b in zip(point, centroid)
+    )
+    if all(is_written_exactly(b, places) for b in centroid):
+        return f"= {' + '.join(terms)} {equals(value, problem.cost_places)}"
+    return f"≈ {' + '.join(terms)} ≈ {decimal(value, problem.cost_places)}"

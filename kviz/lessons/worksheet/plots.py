@@ -1,0 +1,125 @@
+"""A problem's plots, with every point named."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from kviz.data import Account, Dataset
+from kviz.kmeans import Trace
+from kviz.kmeans.labels import LabelHistory
+from kviz.lessons.worksheet.blocks import Plot
+from kviz.lessons.worksheet.problem import NAMES, Problem
+from kviz.lessons.worksheet.solution import Iteration
+from kviz.render.compose import Composer
+from kviz.render.glyphs import width
+from kviz.render.marks import Box, Discs, Layer, Mark, Strokes, Text, Viewport
+from kviz.story.panels import Scatter
+from kviz.story.style import Style
+from kviz.story.theme import FAINT, INK
+from kviz.story.view import View, make_view
+
+_NAME_SIZE = 14.0
+_DOT = 6.0
+_DIRECTIONS = np.radians([-45, -135, 45, 135, 0, 180, -90, 90])
+
+
+def plots_of(problem: Problem, steps: list[Iteration], style: Style) -> list[Plot]:
+    """The start, then each iteration."""
+    trace = _trace(problem, steps)
+    # A student can mark a centroid on two of the columns, but not on a PCA plane.
+    if style.axes is None and len(trace.columns) > 2:
+        style = replace(style, axes=trace.columns[:2])
+    view = replace(make_view(trace, style), slots=np.arange(problem.k) % len(style.look.hues))
+    view = _flattened(view) if view.kind == "line" else view
+    plots = [
+        Plot("start", "The points and the starting centroids", Scatter(view, centroids=(0, 0)))
+    ]
+    for i in range(len(steps)):
+        regions = None if view.kind == "projection" else (i, i)
+        panel = Scatter(view, (i, i), (i, i + 1), regions, arrows=True)
+        about = f"The clusters of iteration {i + 1}, and how their centroids move"
+        plots.append(Plot(f"iteration-{i + 1}", about, panel))
+    return plots
+
+
+def plot_layers(plot: Plot, box: Box, style: Style, scale: float) -> list[Layer]:
+    *framing, scatter = Composer(style, scale).panel(plot.panel, box, style.look, ())
+    marks = list(scatter.marks(1.0))
+    ruled = [_squares(scatter.viewport, plot.panel)] if plot.panel.regions is None else []
+    marks = [*ruled, *marks, *_names(plot.panel, scatter.viewport, marks)]
+    return [*framing, Layer(scatter.viewport, lambda t: marks)]
+
+
+def _flattened(view: View) -> View:
+    """A few points need no piles: they stand in one row, just above the centroids' line."""
+    xy, track = view.xy.copy(), view.track.copy()
+    xy[:, 1], track[..., 1] = 0.5, 0.25
+    # Below 1 the axis that counts the piles has nothing to number.
+    bounds = view.bounds._replace(bottom=0.05, top=0.95)
+    return replace(view, xy=xy, track=track, bounds=bounds, ylabel="")
+
+
+def _trace(problem: Problem, steps: list[Iteration]) -> Trace:
+    """With the key's own labels, which floats may not give at a tie."""
+    n, suffix = len(problem.points), " (standardized)" if problem.scaled_from else ""
+    columns = tuple(name + suffix for name in problem.columns)
+    data = Dataset(np.array(problem.points, dtype=float), columns, np.arange(n), Account(n))
+    history = np.array([problem.start, *(step.after for step in steps)], dtype=float)
+    labels = np.array([step.labels for step in steps], dtype=np.uint8)
+    moved = [np.flatnonzero(row).astype(np.uint32) for row in labels[1:] != labels[:-1]]
+    switches = [(points, row[points]) for points, row in zip(moved, labels[1:])]
+    trace = Trace.from_centroids(data, history, metric=problem.metric.name)
+    return replace(trace, labels=LabelHistory.of(labels[0], switches))
+
+
+def _squares(viewport: Viewport, panel: Scatter) -> Strokes:
+    """Graph paper, to read points off and to mark centroids on."""
+
+    def rules(low: float, high: float) -> np.ndarray:
+        step = 10.0 ** math.floor(math.log10((high - low) / 3.5))
+        return np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+
+    left, right, bottom, top = viewport.limits
+    lines = [[[x, bottom], [x, top]] for x in rules(left, right)]
+    if panel.view.kind != "line":
+        lines += [[[left, y], [right, y]] for y in rules(bottom, top)]
+    ends = np.array(lines)
+    return Strokes(ends[:, 0], ends[:, 1], FAINT, 0.7, opacity=0.7)
+
+
+def _names(panel: Scatter, viewport: Viewport, marks: list[Mark]) -> list[Text]:
+    """Each name where it has the most room, close to its point. Points in one place share one."""
+    places: dict[tuple[float, ...], list[str]] = {}
+    for name, spot in zip(NAMES, viewport.within(panel.view.xy).tolist()):
+        places.setdefault(tuple(spot), []).append(name)
+    taken = [(*spot, _DOT) for spot in places]
+    for mark in marks:
+        if isinstance(mark, Discs):
+            taken += [(*spot, mark.radius) for spot in viewport.within(mark.xy).tolist()]
+        elif isinstance(mark, Strokes) and np.array_equal(mark.roles, INK):
+            along = np.linspace(mark.starts, mark.ends, 24).reshape(-1, 2)
+            taken += [(*spot, 0) for spot in viewport.within(along).tolist()]
+    size, texts = np.array([viewport.box.width, viewport.box.height]), []
+    for spot, names in places.items():
+        text = ", ".join(names)
+        half = np.array([width(text, _NAME_SIZE, True) / 2, 0.38 * _NAME_SIZE])
+        circles = np.array(taken)
+        ways = np.column_stack([np.cos(_DIRECTIONS), np.sin(_DIRECTIONS)])
+        reaches = np.arange(_DOT + 2, 30, 3)
+        tries = (spot + ways * (reaches[:, None, None] + 1.2 * half)).reshape(-1, 2)
+        gaps = np.maximum(np.abs(tries[:, None] - circles[:, :2]) - half, 0)
+        clear = np.hypot(*gaps.T).T - circles[:, 2]
+        room = np.minimum(clear.min(axis=1), (np.minimum(tries, size - tries) - half).min(axis=1))
+        # A name that is nearer to another point would be read as that one's.
+        apart = np.hypot(*gaps[:, : len(places)].T).T
+        astray = apart[:, list(places).index(spot)] - apart.min(axis=1)
+        best = tries[(4 * np.minimum(room, 2) - astray - 0.4 * reaches.repeat(len(ways))).argmax()]
+        taken += [
+            (best[0] + dx, best[1], half[1] + 1) for dx in np.linspace(-1, 1, 5) * half[0] / 2
+        ]
+        x, y = viewport.at(best)
+        texts.append(Text(x, y, text, _NAME_SIZE, align="center", bold=True))
+    return texts

@@ -1,0 +1,203 @@
+"""Blocks as strips: the pieces of a page that are never split. Sizes are in points."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kviz.lessons.worksheet.blocks import Beside, Block, Grid, Heading, Paragraph, Plot, Working
+from kviz.render.fitting import fit
+from kviz.render.glyphs import one_line, width
+from kviz.render.marks import Bars, Box, Text
+from kviz.story.theme import FAINT, INK, MUTED, PLAIN
+
+BODY, SMALL = 9.5, 8.5
+_GAP, _GUTTER = 6.0, 18.0
+_ROW, _BLANK_ROW, _BLANK_CELL, _WIDEST_CELL = 13.5, 18.0, 46.0, 150.0
+_PLOT, _LARGE_PLOT = (225.0, 185.0), (300.0, 235.0)
+_LINE_PLOT = 105.0  # its height; it is as wide as the page
+
+
+@dataclass(frozen=True)
+class Item:
+    """A text, a filled box with its role, or a plot in its box."""
+
+    box: Box
+    what: Text | int | Plot
+
+    def moved(self, dx: float, dy: float) -> Item:
+        return replace(self, box=self.box.inset(dx, dy, -dx, -dy))
+
+    def mark(self) -> Text | Bars:
+        if isinstance(self.what, Text):
+            return replace(self.what, x=self.box.left, y=self.box.top)
+        assert isinstance(self.what, int)
+        return Bars(np.reshape(self.box, (1, 2, 2)), self.what)
+
+
+@dataclass(frozen=True)
+class Strip:
+    height: float
+    items: tuple[Item, ...] = ()
+    leads: bool = False  # it must not end a page
+
+
+def text_at(x: float, y: float, text: str, size: float, **look: object) -> Item:
+    return Item(Box(x, y, x, y), Text(0, 0, text, size, **look))  # type: ignore[arg-type]
+
+
+def rule(left: float, right: float, y: float, role: int = FAINT, thickness: float = 0.5) -> Item:
+    return Item(Box(left, y - thickness / 2, right, y + thickness / 2), role)
+
+
+def stacked(strips: Sequence[Strip], dx: float = 0.0, dy: float = 0.0) -> list[Item]:
+    tops = np.cumsum([dy, *(strip.height for strip in strips)])
+    return [item.moved(dx, top) for strip, top in zip(strips, tops) for item in strip.items]
+
+
+def height_of(strips: Sequence[Strip]) -> float:
+    return sum(strip.height for strip in strips)
+
+
+def typeset(blocks: Sequence[Block], room: float) -> list[Strip]:
+    strips: list[Strip] = []
+    for block in blocks:
+        match block:
+            case Heading():
+                strips.append(Strip(26, (text_at(0, 14, block.text, 12, bold=True),), leads=True))
+            case Paragraph():
+                strips += _paragraph(block, room)
+            case Working():
+                strips += _working(block, room)
+            case Grid():
+                strips += [_grid(part, room) for part in _parts(block, room)]
+            case Plot():
+                wide, tall = _LARGE_PLOT if block.large else _PLOT
+                box = (
+                    Box(0, 0, room, _LINE_PLOT)
+                    if block.is_line
+                    else Box(0, 0, min(room, wide), tall)
+                )
+                strips.append(Strip(box.height + _GAP, (Item(box, block),)))
+            case Beside():
+                strips += _beside(block, room)
+    return strips
+
+
+def _beside(block: Beside, room: float) -> list[Strip]:
+    least_left, least_right = (max(map(_least_width, part)) for part in (block.left, block.right))
+    spare = room - _GUTTER - least_left - least_right
+    if spare < 0 or (isinstance(block.right[0], Plot) and block.right[0].is_line):
+        return typeset(block.left + block.right, room)
+    if isinstance(block.right[0], Plot):
+        right = min(least_right + spare * block.right[0].large, _LARGE_PLOT[0])
+    else:
+        right = least_right + spare * least_right / (least_left + least_right)
+    lefts, rights = typeset(block.left, room - _GUTTER - right), typeset(block.right, right)
+    # What the left has beyond the right's height may go on to the next page.
+    level = next(
+        (i for i in range(len(lefts)) if height_of(lefts[:i]) >= height_of(rights)), len(lefts)
+    )
+    items = (*stacked(lefts[:level]), *stacked(rights, room - right))
+    return [Strip(max(height_of(lefts[:level]), height_of(rights)), items), *lefts[level:]]
+
+
+def _least_width(block: Block) -> float:
+    if isinstance(block, Grid):
+        return sum(_widths(block))
+    return _PLOT[0] if isinstance(block, Plot) else 130.0
+
+
+def _paragraph(block: Paragraph, room: float) -> list[Strip]:
+    indent, height = 10.0 * block.flagged, 1.42 * BODY
+    lead = _lines(block.lead, BODY, room - indent, bold=True) if block.lead else [""]
+    used = width(lead[-1] + " ", BODY, True) if block.lead else 0.0
+    lines = [(line, "", 0.0) for line in lead[:-1]]
+    first, *rest = _lines(block.text, BODY, room - indent, used)
+    lines += [(lead[-1], first, used), *(("", line, 0.0) for line in rest)]
+    strips = []
+    for i, (bold, plain, x) in enumerate(lines, 1):
+        tall = height + (_GAP - 2) * (i == len(lines))
+        items = [text_at(indent, height / 2, bold, BODY, bold=True)] * bool(bold)
+        items += [text_at(indent + x, height / 2, plain, BODY)] * bool(plain)
+        items += [Item(Box(0, 0, 2.5, height * 1.02), INK)] * block.flagged
+        strips.append(Strip(tall, tuple(items), i < len(lines) or not block.flagged))
+    return strips
+
+
+def _working(block: Working, room: float) -> list[Strip]:
+    indent, height, strips = 22.0, 1.42 * SMALL, []
+    for label, text in block.lines:
+        tied = re.sub("([=≈+−/]) ", "\\1\xa0", text)  # a line breaks before a sign, not after it
+        lines = _lines(tied, SMALL, room - indent - 10)
+        for i, line in enumerate(lines):
+            items = [text_at(indent + 10 * bool(i), height / 2, line, SMALL)]
+            if label and not i:
+                items.append(text_at(8, height / 2, label, SMALL, bold=True))
+            strips.append(Strip(height, tuple(items), leads=i + 1 < len(lines)))
+    # The last lines do not go over the page alone.
+    return [*strips[:-3], *(replace(strip, leads=True) for strip in strips[-3:]), Strip(_GAP)]
+
+
+def _lines(text: str, size: float, room: float, used: float = 0.0, bold: bool = False) -> list[str]:
+    """All of `text`, in as many lines as it takes, after `used` points of the first."""
+    lines = [""]
+    for word in one_line(text).split(" "):
+        while width(word, size, bold) > room:
+            end = max(n for n in range(len(word)) if width(word[:n], size, bold) <= room)
+            lines, word, used = [*lines, word[:end], ""], word[end:], 0.0
+        longer = f"{lines[-1]} {word}" if lines[-1] else word
+        if used + width(longer, size, bold) <= room:
+            lines[-1] = longer
+        else:
+            lines, used = [*lines, word], 0.0
+    return lines
+
+
+def _widths(grid: Grid) -> list[float]:
+    widths = []
+    for j, name in enumerate(grid.header):
+        cells = max(width(row[j], SMALL, True) for row in grid.rows)
+        title = min(width(one_line(name), SMALL, True), _WIDEST_CELL / 1.5)
+        widths.append(max(max(cells, title) + 12, _BLANK_CELL * bool(j and grid.is_blank)))
+    return widths
+
+
+def _parts(grid: Grid, room: float) -> list[Grid]:
+    """A table that is too wide goes on below, with its first column again."""
+    widths = _widths(grid)
+    for parts in range(1, len(widths)):
+        groups = [[0, *group] for group in np.array_split(range(1, len(widths)), parts)]
+        if all(sum(widths[j] for j in group) <= room for group in groups):
+            break
+    return [
+        Grid(
+            tuple(grid.header[j] for j in group),
+            tuple(tuple(row[j] for j in group) for row in grid.rows),
+            frozenset((i, group.index(j)) for i, j in grid.bold if j in group),
+        )
+        for group in groups
+    ]
+
+
+def _grid(grid: Grid, room: float) -> Strip:
+    widths = np.array(_widths(grid))
+    spare = room - widths.sum()
+    widths[1:] += spare / (len(widths) - 1) if grid.is_blank else min(spare / (len(widths) - 1), 36)
+    edges = np.cumsum([0, *widths])
+    tall = _BLANK_ROW if grid.is_blank else _ROW
+    levels = [0.0, *(16 + tall * i for i in range(len(grid.rows) + 1))]
+    items = [rule(0, edges[-1], y, PLAIN if grid.is_blank else FAINT) for y in levels[2:-1]]
+    if grid.is_blank:
+        items += [Item(Box(x - 0.25, 0, x + 0.25, levels[-1]), PLAIN) for x in edges]
+    items += [rule(0, edges[-1], y, MUTED, 0.7) for y in (*levels[:2], levels[-1])]
+    for i, row in enumerate((grid.header, *grid.rows), -1):
+        for j, cell in enumerate(row):
+            bold = i < 0 or j == 0 or (i, j) in grid.bold
+            text, size = fit(cell, SMALL, widths[j] - 6, bold)
+            x, y = (edges[j] + edges[j + 1]) / 2, (levels[i + 1] + levels[i + 2]) / 2
+            items += [text_at(x, y, text, size, align="center", bold=bold)] * bool(text)
+    return Strip(levels[-1] + 2 * _GAP, tuple(item.moved(0, 2) for item in items))
