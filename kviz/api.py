@@ -108,14 +108,23 @@ def read(data: Any, **options: Any) -> Dataset:
     return dataset
 
 
-def read_apart(data: Any, options: dict[str, Any]) -> tuple[Dataset, dict[str, Any]]:
-    """`data` read with those `options` that concern reading, and the other options."""
+def read_apart(
+    data: Any, options: dict[str, Any], taker: Callable[..., Any] | None = None
+) -> tuple[Dataset, dict[str, Any]]:
+    """`data` read with those `options` that concern reading, and the others, meant for `taker`."""
     reading = {name: options[name] for name in READ_OPTIONS if name in options}
     rest = {name: value for name, value in options.items() if name not in reading}
+    if taker:
+        check_keywords(rest, taker)
     if is_trace(data):
         data = as_trace(data)
         rest = {"metric": data.metric, "standardize": data.standardized} | rest
     return read(data, **reading), rest
+
+
+def check_keywords(options: Iterable[str], taker: Callable[..., Any]) -> None:
+    for name in options:
+        check_choice("option", name, taker.__kwdefaults__ or ())
 
 
 def is_trace(source: Any) -> bool:
@@ -145,10 +154,9 @@ def tell(
     path: StrPath,
     inputs: Sequence[str | None],
     max_size: int | str | None = None,
-    suffixes: Sequence[str] = ANIMATION_SUFFIXES,
 ) -> Path:
     """Write any story. `story(True)` is its form with every step, for the player."""
-    budget, target = parse_budget(max_size), check_output(path, suffixes, *inputs)
+    budget, target = parse_budget(max_size), check_output(path, ANIMATION_SUFFIXES, *inputs)
     suffix = target.suffix.lower()
     if suffix == ".vtt":
         write_text(target, publish.subtitles(story(False)))

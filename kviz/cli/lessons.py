@@ -1,5 +1,165 @@
-"""The commands of the lessons."""
+"""The commands of the lessons that build on whole runs."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
 
 import click
 
-COMMANDS: list[click.Command] = []
+from kviz.cli.options import BUDGET, LOOK, READ, RUN, STYLE, outputs
+from kviz.cli.source import account, data_of, prepare, saved
+from kviz.cli.terminal import say, show, wrote
+from kviz.errors import KvizError
+
+if TYPE_CHECKING:
+    from kviz.kmeans import Trace
+
+_MOST_ROWS = 30
+
+
+def _ks(context: click.Context, parameter: click.Parameter, text: str | None) -> range | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"(?:(\d{1,9})\s*(?:-|:|\.\.)\s*)?(\d{1,9})", text.strip())
+    if not found:
+        raise click.BadParameter(f"{text!r} is not a range. Write one as 2-12.")
+    return range(int(found[1] or 1), int(found[2]) + 1)
+
+
+@(RUN.without("k", "iterations") + READ + STYLE.without("quiz") + BUDGET)
+@click.command()
+@click.argument("source")
+@click.option("-k", "--ks", callback=_ks, metavar="RANGE", help="Such as 2-12 (default 1-9).")
+@outputs("A plot (.png, .svg, .pdf) or an animation (.gif, .mp4, .webp, .html).", required=False)
+def elbow(source: str, ks: range | None, outputs: tuple[str, ...], **values: Any) -> None:
+    """Choose k by the cost and the silhouette."""
+    from kviz.lessons.elbow import ELBOW_SUFFIXES, elbow
+
+    style = prepare(outputs, ELBOW_SUFFIXES, [source], values)
+    data, options = data_of(source, values)
+    result = elbow(data, ks, **options)
+    show(result.table())
+    say("", result.verdict())
+    for output in outputs:
+        wrote(result.save(output, **BUDGET.given(values), **style))
+
+
+@(RUN.without("n_init") + READ + LOOK.without("quiz"))
+@click.command()
+@click.argument("source")
+@click.option("--runs", default=20, metavar="N", help="How many starts (default 20).")
+@outputs("A picture of the outcomes: .png, .svg or .pdf.", required=False)
+def restarts(source: str, runs: int, outputs: tuple[str, ...], **values: Any) -> None:
+    """Run many starts, and show the ways in which they end."""
+    from kviz.api import STILL_SUFFIXES
+    from kviz.lessons.restarts import restarts
+
+    style = prepare(outputs, STILL_SUFFIXES, [source], values)
+    data, options = data_of(source, values)
+    result = restarts(data, runs=runs, **options)
+    show(result.table().shortened(max(_MOST_ROWS, min(runs, 200))))
+    say("", *result.verdict())
+    for output in outputs:
+        wrote(result.save(output, **style))
+
+
+_VARIED = {"k": click.INT, "init": click.STRING, "seed": click.INT, "metric": click.STRING}
+
+
+@(RUN.without(*_VARIED, "standardize") + READ + STYLE + BUDGET)
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@outputs("A .gif, .mp4, .webp or .html to write. Repeat it for more.")
+@click.option("-k", "--k", multiple=True, metavar="K,K", help="One for all runs, or one for each.")
+@click.option(
+    "--init", multiple=True, metavar="START,START", help="Likewise. Repeat it for centroids."
+)
+@click.option("--seed", multiple=True, metavar="N,N", help="Likewise.")
+@click.option("--metric", multiple=True, metavar="NAME,NAME", help="Likewise.")
+@click.option("--standardize/--raw", multiple=True, default=(), help="Give both to compare them.")
+@click.option("--names", metavar="A,B", help="Your own name for each run.")
+def compare(
+    sources: tuple[str, ...], outputs: tuple[str, ...], names: str | None, **values: Any
+) -> None:
+    """Animate two to four runs side by side.
+
+    \b
+      kviz compare blobs --init random,k-means++ -o starts.gif
+      kviz compare penguins --raw --standardize -o scales.gif
+      kviz compare a.npz b.npz -o saved.html
+    """
+    from kviz import api
+    from kviz.lessons.compare import compare
+
+    style = prepare(outputs, api.ANIMATION_SUFFIXES, sources, values)
+    traces = _runs_to_compare(sources, values)
+    for output in outputs:
+        wrote(compare(traces, output, names=names, **BUDGET.given(values), **style))
+
+
+def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[Trace]:
+    from kviz import api
+    from kviz.kmeans.plan import names_a_method
+    from kviz.lessons.compare import check_count
+
+    lists: dict[str, list[Any]] = {
+        "source": list(sources),
+        "standardize": list(values.pop("standardize")),
+    }
+    for name, kind in _VARIED.items():
+        texts = values.pop(name)
+        whole = [name == "init" and not names_a_method(text.split(",")[0]) for text in texts]
+        parts = [
+            part for text, w in zip(texts, whole) for part in ([text] if w else text.split(","))
+        ]
+        lists[name] = [kind(part.strip()) for part in parts]
+    runs = max(map(len, lists.values()))
+    check_count(runs)
+    for name, given in lists.items():
+        if 1 < len(given) < runs:
+            raise KvizError(
+                f"There are {runs} runs but {len(given)} values of {name}. Give 1 or {runs}."
+            )
+
+    files = [source for source in dict.fromkeys(sources) if not api.is_trace(source)]
+    data = {source: api.read(source, **READ.given(values)) for source in files}
+    traces = []
+    for run in range(runs):
+        own = {name: given[run % len(given)] for name, given in lists.items() if given}
+        source, options = own.pop("source"), RUN.given(values) | own
+        traces.append(
+            api.record(data[source], **options) if source in data else saved(source, options)
+        )
+    account(traces[0], any(trace.standardized for trace in traces))
+    return traces
+
+
+@(
+    RUN.only("seed", "n_init", "tol", "max_iter", "iterations")
+    + STYLE.without("colors", "axes", "units", "quiz")
+    + BUDGET
+)
+@click.command()
+@click.argument("picture")
+@click.option(
+    "-k", "--k", "colours", default=16, metavar="K", help="How many colours (default 16)."
+)
+@click.option(
+    "--init", metavar="START", help="As for a run; by default the best of a few k-means++ draws."
+)
+@outputs("The picture as .png, or its recolouring as .gif, .mp4 or .webp.", required=False)
+def quantize(picture: str, colours: int, outputs: tuple[str, ...], **values: Any) -> None:
+    """Reduce a picture to k colours."""
+    from kviz.kmeans import stop_sentence
+    from kviz.lessons.quantize import QUANTIZE_SUFFIXES, quantize
+
+    style = prepare(outputs, QUANTIZE_SUFFIXES, [picture], values)
+    result = quantize(picture, colours, **RUN.given(values))
+    say(*result.trace.account.notes, stop_sentence(result.trace))
+    show(result.table().shortened(_MOST_ROWS + 2))
+    for output in outputs:
+        wrote(result.save(output, **BUDGET.given(values), **style))
+
+
+COMMANDS = [elbow, restarts, compare, quantize]

@@ -16,7 +16,7 @@ from kviz.cli.terminal import say, show, wrote
 @click.argument("source")
 @outputs("A .npz trace, its .json, or a .csv of each row's cluster.", required=False)
 def record(source: str, outputs: tuple[str, ...], **values: Any) -> None:
-    """Run k-means, print its iterations and clusters, and save the trace."""
+    """Print a run as tables, and save its trace."""
     from kviz import kmeans
 
     prepare(outputs, kmeans.TRACE_SUFFIXES, [source], values)

@@ -40,6 +40,15 @@ def trace_of(source: str, values: dict[str, Any], aside: bool = False) -> Trace:
     return trace
 
 
+def data_of(source: str, values: dict[str, Any]) -> tuple[Dataset, dict[str, Any]]:
+    """The data for new runs, and their options. A saved run gives its points and its measure."""
+    from kviz import api
+
+    data, options = api.read_apart(source, (READ + RUN).given(values))
+    account(data, options.get("standardize", False))
+    return data, options
+
+
 def saved(source: str, options: dict[str, Any]) -> Trace:
     """A saved run, provided that the options ask for nothing else."""
     from kviz import api

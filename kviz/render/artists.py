@@ -162,8 +162,9 @@ class Artists:
             transform=offset_copy(self._transform, self._figure, x, y, units="points"),
         )
         if mark.pill is not None:
-            plate = f"round,pad={sum(PILL_PAD) / 2 - 0.03},rounding_size=0.4"
-            label.set_bbox({"boxstyle": plate, "facecolor": self._rgb[mark.pill], "linewidth": 0})
+            # The aspect squashes the padding above and below, where the text's box has its own.
+            plate = {"boxstyle": f"round,pad={PILL_PAD[0]}", "mutation_aspect": 0.6, "linewidth": 0}
+            label.set_bbox(plate | {"facecolor": self._rgb[mark.pill]})
         return label
 
     def _picture(self, mark: Picture) -> Artist:

@@ -31,7 +31,7 @@ class Axes:
 
 def frame(box: Box, axes: Axes, scale: float) -> tuple[Layer, Viewport]:
     """The layer that frames a plot in `box`, and the viewport that is left for the plot."""
-    numbered = axes.ticks and box.width >= 130 and box.height >= 70
+    numbered = axes.ticks and box.width >= 130 and box.height >= (165 if axes.boxed else 70)
     xlabel = axes.xlabel if numbered and box.height >= 110 else ""
     ylabel = axes.ylabel if numbered and box.width >= 230 else ""
     pad = 7 if numbered and not axes.boxed else 2

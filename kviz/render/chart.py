@@ -38,7 +38,7 @@ def _curve(curve: Curve, xy: np.ndarray, dots: bool) -> list[Mark]:
 
 
 def _names(chart: Chart, routes: list[np.ndarray], viewport: Viewport) -> list[Mark]:
-    """A lettered disc at the head of each named curve, moved up where heads would overlap."""
+    """A lettered disc at the head of each named curve, moved along where heads would overlap."""
     radius, box = 8.5, viewport.box
     heads = [
         (viewport.within(xy[c.reached - 1]), c)
@@ -49,7 +49,7 @@ def _names(chart: Chart, routes: list[np.ndarray], viewport: Viewport) -> list[M
     marks: list[Mark] = []
     for head, curve in sorted(heads, key=lambda pair: -pair[0][1]):
         head = np.clip(head, radius, (box.width - radius, box.height - radius))
-        shifts = [(0, -n) for n in range(4)] + [(n, 0) for n in (1, 2, 3, -1, -2, -3)]
+        shifts = [(n, 0) for n in (0, 1, 2, 3, -1, -2, -3)]
         tries = np.clip(
             head + 2 * radius * np.array(shifts), radius, (box.width - radius, box.height)
         )

@@ -27,7 +27,7 @@ class Cloud:
     def __init__(self, view: View, viewport: Viewport, scale: float) -> None:
         n = len(view.xy)
         self.dense = n > MOST_MARKERS
-        roominess = np.clip((viewport.box.width * viewport.box.height / 2e5) ** 0.3, 0.6, 1.15)
+        roominess = np.clip((viewport.box.width * viewport.box.height / 2e5) ** 0.3, 0.55, 1.15)
         self.radius = float(
             np.interp(np.log10(n), [1, 2.5, 3.7, 4.3], [6, 3.4, 1.7, 1.1]) * roominess
         )
@@ -137,7 +137,7 @@ class Cloud:
         self._levels.ravel()[self._cells] = levels
 
 
-def _smooth(counts: NDArray[np.float32]) -> NDArray[np.float32]:
+def _smooth(counts: NDArray[np.floating]) -> NDArray[np.floating]:
     for _ in range(6):
         padded = np.pad(counts, ((1, 1), (0, 0)), mode="edge")
         counts = ((padded[:-2] + 2 * padded[1:-1] + padded[2:]) / 4).T

@@ -34,8 +34,7 @@ class Composer:
         style, theme = self.style, scene.theme or self.style.look
         self._kept, self._used = self._used, {}
         whole = Box(0, 0, style.pixels[0] / self.scale, style.pixels[1] / self.scale)
-        titled = style.shows("title") or style.title is not None
-        layout = lay_out(whole, titled, style.shows("caption"), len(scene.panels), scene.side)
+        layout = lay_out(whole, style.titled, style.shows("caption"), len(scene.panels), scene.side)
         layers = []
         if layout.header:
             title, subtitle = scene.title, scene.subtitle

@@ -59,8 +59,8 @@ def draw_into(ax: Axes | None, scene: Scene, style: Style) -> Axes:
     ax.set_facecolor(to_hex(style.look.colours[PAPER]))
     ax.set_xlabel(**_literal("xlabel", labels[0]))
     ax.set_ylabel(**_literal("ylabel", labels[1]))
-    if style.shows("title") or style.title is not None:
-        standardized = " (standardized)" * scene.subtitle.endswith("standardized")
+    if style.titled:
+        standardized = " (standardized)" * ("standardized" in scene.subtitle)
         ax.set_title(**_literal("label", style.title or scene.title + standardized))
     return ax
 

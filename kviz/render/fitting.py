@@ -29,7 +29,7 @@ def cut(text: str, size: float, room: float, bold: bool = False) -> str:
 
 
 def wrap(text: str, size: float, room: float, height: float) -> tuple[list[str], float]:
-    """Lines that fit `room` by `height`, and their size. They break between sentences if they can."""
+    """Lines that fit `room` by `height`, and their size. Breaks favour sentence ends."""
     text = one_line(text)[:_LONGEST]
     for share in (1, 0.92, 0.84, 0.76):
         most = max(int(height / leading(size * share) + 1e-6), 1)

@@ -34,7 +34,7 @@ def drawable(text: str, size: float, bold: bool) -> tuple[str, FontProperties]:
     names = list(dict.fromkeys([_BASE, *filter(None, families)]))
     # Only the base font is sure to have a bold face.
     weight = "bold" if bold and len(names) == 1 else "normal"
-    return shown, FontProperties(names, "normal", "normal", weight, "normal", size)
+    return shown, _font(names, weight, size)
 
 
 def width(text: str, bold: bool) -> float:
@@ -55,9 +55,15 @@ def mask(
     return np.array(renderer.buffer_rgba())[..., 3]
 
 
+def _font(families: list[str], weight: str = "normal", size: float = 10) -> FontProperties:
+    """Every property is named, so that none comes from the host's settings."""
+    plain = dict.fromkeys(("style", "variant", "stretch"), "normal")
+    return FontProperties(family=families, weight=weight, size=size, **plain)  # type: ignore[arg-type]
+
+
 @cache
 def _family_with(character: str) -> str | None:
-    base = font_manager.findfont(FontProperties(_BASE, "normal", "normal", "normal", "normal"))
+    base = font_manager.findfont(_font([_BASE]))
     if _has(base, character) or unicodedata.category(character) == "Cf":
         return _BASE
     for path in _installed():

@@ -8,7 +8,6 @@ from __future__ import annotations
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
 from PIL import GifImagePlugin
 
 from kviz.render.palette import CLEAR

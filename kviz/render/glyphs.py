@@ -50,7 +50,7 @@ def width(text: str, size: float, bold: bool = False) -> float:
 
 @lru_cache(256)
 def mask(text: str, size: float, bold: bool) -> tuple[Mask, int, int]:
-    """The coverage of `text` at `size` pixels, and the column and row at which its baseline starts."""
+    """The coverage of `text` at `size` pixels, and the column and row of its origin."""
     pad, baseline = math.ceil(size / 4) + 1, math.ceil(ASCENT * size) + 1
     shape = baseline + math.ceil(DESCENT * size) + 1, math.ceil(width(text, size, bold)) + 2 * pad
     if not is_bundled(text):

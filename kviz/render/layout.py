@@ -9,7 +9,7 @@ import numpy as np
 
 from kviz.render.fitting import leading
 from kviz.render.marks import Box
-from kviz.story.panels import Chart, Panel, Recipe
+from kviz.story.panels import Chart, Panel, Recipe, Swatches
 
 _SMALLEST_SCALE = 0.7  # below it text is too small to read, so parts are left out instead
 _CAPTION_LETTERS = 140
@@ -27,26 +27,24 @@ class Layout:
 
 
 def scale_for(pixels: tuple[int, int]) -> float:
-    """Pixels in a page unit. Narrow pictures are seen on narrow screens, so they get larger type."""
+    """Pixels in a page unit. Narrow pictures are for narrow screens, so their type is larger."""
     width, height = pixels
     units = np.interp(width / height, [2 / 3, 1, 16 / 9, 5], [420, 680, 960, 2700])
     return max(width / float(units), _SMALLEST_SCALE)
 
 
 def lay_out(page: Box, header: bool, caption: bool, count: int, side: tuple[Panel, ...]) -> Layout:
-    margin = 24 if page.width >= 600 else 14
+    margin = 24 if page.width >= 600 and (header or caption or side) else 12
     body = page.inset(margin, 12, margin, 12)
     header_box = caption_box = None
     if header:
-        height = 46 if page.width >= 600 else 54 if page.height >= 330 else 32
+        height = 46.0 if page.width >= 600 else 54 if page.height >= 330 else 32
         header_box, body = body._replace(bottom=body.top + height), body.inset(top=height + 4)
 
     size = 18.0 if min(page.width, page.height) >= 440 else 17 if page.height >= 500 else 14.5
-    height = math.ceil(_CAPTION_LETTERS * 0.5 * size / body.width) * leading(size)
-    height = min(
-        height, 4 * leading(size), (body.height - _LEAST_PLOT) // leading(size) * leading(size)
-    )
-    if caption and height > 0:
+    lines = min(math.ceil(_CAPTION_LETTERS * 0.5 * size / body.width), 3 if body.width > 380 else 6)
+    height = lines * leading(size)
+    if caption and body.height - height >= _LEAST_PLOT:
         caption_box, body = body._replace(top=body.bottom - height), body.inset(bottom=height + 8)
 
     if page.width >= 1.2 * page.height:
@@ -82,8 +80,10 @@ def _beside(body: Box, side: tuple[Panel, ...], count: int) -> tuple[Box, tuple[
         height = column.height / rest
         if isinstance(panel, Recipe):
             height = min(36 * len(panel.lines), 0.42 * column.height if rest > 1 else math.inf)
+        elif isinstance(panel, Swatches):
+            height = max(0.24 * column.height, 88)
         elif isinstance(panel, Chart):
-            height = min(height, 1.1 * width)
+            height = min(height, 1.5 * width)
         fits = height >= 88
         boxes.append(column._replace(bottom=column.top + height) if fits else None)
         column = column.inset(top=(height + 14) * fits)
@@ -98,7 +98,7 @@ def _beneath(body: Box, side: tuple[Panel, ...]) -> tuple[Box, tuple[Box | None,
         return body.inset(bottom=row.height + 8), grid(row, len(side), aspect=0.01)
     boxes: list[Box | None] = []
     for panel in reversed(side):
-        height = 32 if isinstance(panel, Recipe) else max(104, 0.2 * body.height)
+        height = {Recipe: 32, Swatches: 60}.get(type(panel)) or max(104, 0.22 * body.height)
         boxes.append(body._replace(top=body.bottom - height))
         body = body.inset(bottom=height + 4)
     return body, tuple(reversed(boxes))

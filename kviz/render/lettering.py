@@ -19,22 +19,28 @@ def first_line(box: Box) -> tuple[Box, Box]:
 
 
 def header(box: Box, title: str, subtitle: str) -> list[Mark]:
-    if 50 < box.height:  # narrow: the subtitle goes beneath
+    if box.height > 50:  # narrow: the subtitle goes beneath
         heading, size = fit(title, 22, box.width, bold=True)
-        about, small = fit(subtitle, 13.5, box.width)
+        about, small = _leading_parts(subtitle, 13.5, box.width)
         return [
             Text(box.left, box.top + 15, heading, size, bold=True),
             Text(box.left, box.top + 41, about, small, MUTED),
         ]
     large, small = (26.0, 14.5) if box.height > 40 else (19.0, 12.5)
-    spared = min(width(cut(subtitle, small, box.width), small) + 24, 0.4 * box.width)
-    heading, size = fit(title, large, box.width - spared * (box.height > 40), bold=True)
-    about, small = fit(subtitle, small, box.width - width(heading, size, True) - 24)
+    heading, size = fit(title, large, box.width - 120 * (box.height > 40), bold=True)
+    about, small = _leading_parts(subtitle, small, box.width - width(heading, size, True) - 24)
     y = box.top + 0.46 * box.height
     return [
         Text(box.left, y, heading, size, bold=True),
         Text(box.right, y + 0.36 * (size - small), about, small, MUTED, "right"),
     ]
+
+
+def _leading_parts(subtitle: str, size: float, room: float) -> tuple[str, float]:
+    """As many whole parts of "a · b · c" as fit."""
+    while (fitted := fit(subtitle, size, room))[0] != subtitle and subtitle:
+        subtitle = subtitle.rpartition(" · ")[0]
+    return fitted
 
 
 def caption(box: Box, text: str, size: float, lowered: float = 0.5) -> list[Mark]:

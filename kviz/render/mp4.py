@@ -88,10 +88,10 @@ def _pictures(film: Film, width: int, height: int, fps: float) -> Iterator[memor
         (left, top), (rows, columns) = patch.corner, patch.changed.shape
         image = Image.fromarray(patch.frame.pixels)
         y, u, v = _tables(patch.frame.palette)
-        luma[top : top + rows, left : left + columns] = image.point(y)
+        luma[top : top + rows, left : left + columns] = np.asarray(image.point(y))
         halved = np.s_[top // 2 : (top + rows) // 2, left // 2 : (left + columns) // 2]
         for plane, table in zip(chroma, (u, v)):
-            plane[halved] = image.point(table).reduce(2)
+            plane[halved] = np.asarray(image.point(table).reduce(2))
         yield from [picture.data] * ticks
 
 

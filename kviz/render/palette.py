@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kviz.render.marks import SOLID
-from kviz.story.theme import INK, MUTED, PAPER, RGB, Theme, mix
+from kviz.story.theme import FIRST_HUE, INK, MUTED, PAPER, PLAIN, RGB, Theme, mix
 
 CLEAR = 255  # the index that no colour has; GIF frames use it for pixels that stay
 LEVELS = SOLID + 1
+_MOST_BLENDED = 64  # hues; more leave no room for steps between them, so their edges are hard
+
+# Lightness, and two differences of hue that count for more: a tinged grey shows as a stain.
+_SEEN = np.array([[1, 3, 0], [1, -3, -3], [1, 0, 3]], np.float32)
 
 
 class Palette:
@@ -28,6 +33,11 @@ class Palette:
         self._blends[:, 0] = np.arange(256)
         self._blends[:, SOLID] = np.arange(256)[:, None]
         self._ready = np.zeros(256, bool)
+        if len(theme.hues) > _MOST_BLENDED:
+            hues = slice(FIRST_HUE, None)
+            self._blends[hues, : LEVELS // 2] = self._blends[hues, :1]
+            self._blends[hues, LEVELS // 2 :] = self._blends[hues, -1:]
+            self._ready[hues] = True
         self.table = self._blends.ravel()
 
     def codes(
@@ -43,7 +53,8 @@ class Palette:
         rgb = self.rgb[: self.size].astype(np.float32)
         amounts = np.arange(1, SOLID, dtype=np.float32)[:, None, None] / SOLID
         # Whole numbers below 2²⁴ are exact in float32, so every machine picks the same index.
-        nearest = np.vstack([-2 * rgb.T, (rgb * rgb).sum(axis=1)])
+        seen = rgb @ _SEEN
+        nearest = np.vstack([-2 * _SEEN @ seen.T, (seen * seen).sum(axis=1)])
         wanted = np.ones((SOLID - 1, self.size, 4), np.float32)
         for role in np.flatnonzero(np.bincount(np.ravel(roles))):
             if not self._ready[role]:
@@ -60,10 +71,19 @@ def palette_of(theme: Theme) -> Palette:
 def _between(theme: Theme) -> list[RGB]:
     """In order of need, since a theme with many hues has room for only the first."""
     paper, ink, tint = theme.colours[PAPER], theme.colours[INK], theme.tint_strength
-    greys = [mix(paper, ink, step / SOLID) for step in range(1, SOLID)]
-    greys += [mix(paper, theme.colours[MUTED], step / 5) for step in range(1, 5)]
-    amounts = [0.55, 0.3, 0.78, tint / 2, 0.2, 0.42, 0.66, 0.89]
-    paler = [mix(paper, hue, amount) for amount in amounts for hue in theme.hues]
-    shaded = [mix(mix(paper, h, tint), ink, a) for a in (0.1, 0.22, 0.36) for h in theme.hues]
-    darker = [mix(hue, ink, amount) for amount in (0.45, 0.2) for hue in theme.hues]
-    return greys + paler + shaded + darker
+    edges = [level / SOLID for level in (9, 3, 6, 12)]
+    densities = [level / SOLID for level in (4, 7, 10, 13, 5, 8, 11, 14)]
+    tints = [mix(paper, hue, tint) for hue in theme.hues]
+
+    def steps(starts: Sequence[RGB], ends: Sequence[RGB], amounts: Sequence[float]) -> list[RGB]:
+        return [mix(a, b, amount) for amount in amounts for a, b in zip(starts, ends)]
+
+    return [
+        *steps([paper, paper], [ink, theme.colours[MUTED]], edges),
+        *steps([paper, *tints], [theme.colours[PLAIN], *theme.hues], edges + densities),
+        *steps(tints, [paper] * len(tints), [0.5]),
+        *steps(tints, [ink] * len(tints), edges[:3]),
+        *steps(tints, theme.hues, [0.1]),
+        *steps(theme.hues, [ink] * len(tints), [0.4, 0.2]),
+        *steps([paper], [ink], densities),
+    ]

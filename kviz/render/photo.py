@@ -12,7 +12,7 @@ from kviz.story.theme import FAINT, Theme
 
 
 def photo_layer(box: Box, panel: Photo, theme: Theme, scale: float) -> Layer:
-    """As large as fits, in the middle of `box`. Pixels are picked, never mixed: mixing adds colours."""
+    """As large as fits in `box`. Pixels are picked, never mixed: mixing would add colours."""
     height, width = panel.slots.shape
     zoom = min(box.width / width, box.height / height)
     dx, dy = (box.width - width * zoom) / 2, (box.height - height * zoom) / 2

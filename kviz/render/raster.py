@@ -62,8 +62,8 @@ class Painter:
         )
         kept = {canvas.viewport: canvas for canvas in self._canvases if alike}
         self._canvases = [
-            kept.pop(layer.viewport, None) or Canvas(layer.viewport, page.scale, page.theme)
-            for layer in page.layers
+            kept.pop(viewport) if viewport in kept else Canvas(viewport, page.scale, page.theme)
+            for viewport in (layer.viewport for layer in page.layers)
         ]
         self._pixels = np.full(page.pixels[::-1], PAPER, np.uint8)
         self._exposed = True

@@ -188,7 +188,7 @@ class Stage:
         now = between(self.view.track, panel.centroids, t)[: panel.picked]
         numbered = panel.numbers and self._radius >= 8
         texts = [str(j + 1) for j in range(len(now))] if numbered else []
-        radius = self._radius if panel.numbers else min(self._radius, 10)
+        radius = self._radius if panel.numbers else max(0.7 * self._radius, 6)
         edge = PAPER if numbered else INK
         return [Discs(now, radius, edge, 0.15 * radius, hues[: len(now)], texts)]
 

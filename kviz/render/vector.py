@@ -15,12 +15,12 @@ from kviz.render.marks import Page
 from kviz.story.theme import PAPER, to_hex
 
 # No date and a fixed salt: the same picture is always the same bytes.
-_SETTINGS = {"svg.hashsalt": "kviz", "text.hinting": "no_hinting"}
+SETTINGS = {"svg.hashsalt": "kviz", "text.hinting": "no_hinting"}
 _DENSITY_DPI = 144
 
 
 def write_svg(page: Page, path: Path, creator: str) -> None:
-    with matplotlib.style.context(_SETTINGS, after_reset=True):
+    with matplotlib.style.context(SETTINGS, after_reset=True):
         metadata = {"Creator": creator, "Date": None}
         figure_of(page).savefig(path, format="svg", dpi=_DENSITY_DPI, metadata=metadata)
 
@@ -29,7 +29,7 @@ def write_pdf(pages: Iterable[Page], path: Path, creator: str) -> None:
     from matplotlib.backends.backend_pdf import PdfPages
 
     with (
-        matplotlib.style.context(_SETTINGS, after_reset=True),
+        matplotlib.style.context(SETTINGS, after_reset=True),
         PdfPages(path, metadata={"Creator": creator, "CreationDate": None}) as pdf,
     ):
         for page in pages:

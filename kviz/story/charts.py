@@ -25,11 +25,11 @@ def y_limits(top: float, headroom: float = 1.08) -> tuple[float, float]:
     return -0.04 * (top or 1), headroom * (top or 1)
 
 
-def around(values: Points) -> tuple[float, float]:
+def around(values: Points, headroom: float = 0.22) -> tuple[float, float]:
     """Limits that show the shape of a curve, with room for a flag above it."""
     low, high = float(values.min()), float(values.max())
     span = high - low if high - low > 1e-9 * abs(high) else abs(high) or 1
-    return low - 0.08 * span, high + 0.22 * span
+    return low - 0.08 * span, high + headroom * span
 
 
 def step_curve(trace: Trace) -> Curve:
@@ -93,8 +93,9 @@ def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> 
     return Scene("chart", title, caption, (chart,), subtitle=subtitle(trace))
 
 
-def subtitle(trace: Trace, note: str = "") -> str:
-    parts = [f"k = {trace.k}", count(len(trace.points), "point"), note]
+def subtitle(trace: Trace, note: str = "", with_k: bool = True) -> str:
+    """Its parts are in order of need: a narrow picture drops the last ones."""
+    parts = [f"k = {trace.k}" * with_k, "standardized" * trace.standardized]
     parts.append({"euclidean": "", "manhattan": "Manhattan", "cosine": "cosine"}[trace.metric])
-    parts.append("standardized" if trace.standardized else "")
+    parts += [count(len(trace.points), "point"), note]
     return " · ".join(filter(None, parts))

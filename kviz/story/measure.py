@@ -6,7 +6,7 @@ import numpy as np
 
 from kviz.data.dataset import Points
 from kviz.kmeans import METRICS
-from kviz.story.panels import Measure
+from kviz.story.panels import Indices, Measure
 from kviz.story.view import View
 from kviz.words import distinct_numbers
 
@@ -39,7 +39,7 @@ def first_measure(view: View) -> Measure:
     )
 
 
-def _clarity(view: View, rows: Points, distances: Points, written: Points) -> Points:
+def _clarity(view: View, rows: Indices, distances: Points, written: Indices) -> Points:
     """For each candidate, the least gap between the point, its centroids and its texts."""
     point = view.in_unit_square(view.xy[rows])[:, None]
     centroids = view.in_unit_square(view.track[0])[written]

@@ -42,10 +42,11 @@ def tail(n_iter: int, style: Style) -> range:
     return range(told, n_iter - 1) if n_iter - 1 - told >= 3 else range(0)
 
 
-def glimpses(skipped: range) -> list[int]:
-    """The iterations that a fast-forward shows."""
-    spaced = np.linspace(skipped[0], skipped[-1], min(len(skipped), FORWARD_FRAMES))
-    return [round(i) for i in spaced]
+def glimpses(skipped: range, most: int = FORWARD_FRAMES) -> list[tuple[int, float]]:
+    """The iterations that a fast-forward shows, and for how long. It lasts to read its caption."""
+    shown = np.linspace(skipped[0], skipped[-1], min(len(skipped), most))
+    hold = min(FORWARD_SECONDS, 1.6 + len(shown) / 8) / len(shown)
+    return [(round(i), hold) for i in shown]
 
 
 def paced(scenes: Sequence[Scene], style: Style) -> tuple[Scene, ...]:

@@ -98,7 +98,7 @@ class Scatter:
         view, labels = self.view, self.view.trace.labels[0]
         extra = 0.04 * np.ptp(np.reshape(view.bounds, (2, 2)), axis=1)
         sample = slice(None, None, 1 + len(labels) // 5000)
-        lines, clusters = [], []
+        lines, clusters = [], list[int]()
         for cluster in np.unique(labels[sample]).tolist():
             (x, y), own = view.track[1, cluster], view.xy[sample][labels[sample] == cluster]
             (left, bottom), (right, top) = own.min(axis=0) - extra, own.max(axis=0) + extra

@@ -39,13 +39,16 @@ def histogram(values: Points) -> tuple[Points, Points]:
     """(n,) -> heights (n,) that pile 1-D points into their histogram, and its outline (m, 2)."""
     bins = int(np.clip(2.4 * len(values) ** 0.5, 20, 90))
     low, step = values.min(), (np.ptp(values) or 1) / bins
-    bin_of = ((values - low) / step).round().astype(np.uint8)
+    # Rounded data needs bins that each take the same number of its values, or they form a comb.
+    grain = min(np.diff(np.unique(values[:100_000])).min(initial=step), step)
+    step, low = np.ceil(step / grain) * grain, low - grain / 2
+    bin_of = ((values - low) / step).astype(np.uint8)
     # Shuffled, so that sorted input does not draw each pile as a slanted line.
     shuffled = np.random.default_rng(0).permutation(len(values))
     order = shuffled[np.argsort(bin_of[shuffled], kind="stable")]
     counts = np.bincount(bin_of)
     heights = np.empty(len(values))
     heights[order] = np.arange(1, len(values) + 1) - np.repeat(np.cumsum(counts) - counts, counts)
-    edges = low + step * (np.arange(len(counts) + 1) - 0.5)
+    edges = low + step * np.arange(len(counts) + 1)
     tops = np.pad((counts + 0.5 * (counts > 0)).repeat(2), 1)
     return heights, np.column_stack([edges.repeat(2), tops])

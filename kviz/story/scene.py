@@ -13,7 +13,8 @@ from kviz.story.theme import Theme
 class Scene:
     """One captioned picture: it moves for `move` seconds, then stands for `hold`."""
 
-    # data, pick, start, measure, assign, gather, update, question, forward, end, truth, chart
+    # data, pick, start, measure, assign, gather, update, question, forward, end, truth;
+    # choice (one k of an elbow) and chart
     kind: str
     title: str
     caption: str

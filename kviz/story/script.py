@@ -12,7 +12,7 @@ from kviz.kmeans import Trace
 from kviz.story import captions
 from kviz.story.charts import step_chart, step_curve, subtitle
 from kviz.story.measure import first_measure
-from kviz.story.pace import FORWARD_SECONDS, glimpses, step_timing
+from kviz.story.pace import glimpses, step_timing
 from kviz.story.panels import Colouring, Indices, Panel, Recipe, Scatter
 from kviz.story.scene import Scene
 from kviz.story.style import Style
@@ -25,9 +25,12 @@ MOST_GUIDED = 8  # clusters
 
 
 class Script:
-    def __init__(self, trace: Trace, style: Style, view: View | None = None) -> None:
+    def __init__(self, trace: Trace, style: Style, like: View | None = None) -> None:
+        """Clusters take the colours of their counterparts in `like`, a run on the same points."""
         self.trace, self.style = trace, style
-        self.view = view or make_view(trace, style)
+        self.view = make_view(trace, style)
+        if like:
+            self.view = self.view.coloured_like(like, len(style.look.hues))
         self._curve = step_curve(trace)
         self._chart = step_chart([self._curve], trace.metric, style)
         self._recipe = captions.recipe(trace)
@@ -36,6 +39,12 @@ class Script:
     def data(self) -> Scene:
         scatter = Scatter(self.view)
         return self._scene("data", "The data", captions.data(self.trace), scatter, None, hold=1.8)
+
+    def bare(self) -> Scene:
+        """The data with no word of the run."""
+        caption = f"{count(len(self.trace.points), 'point')}, before any clustering."
+        about = subtitle(self.trace, self.view.note, with_k=False)
+        return replace(self.data(), caption=caption, side=(), subtitle=about)
 
     def pick(self, j: int) -> Scene:
         """The start's pick `j`, after which the points are weighted for the next."""
@@ -73,7 +82,7 @@ class Script:
         return self._step("gather", 0, caption, scatter, 2, reached=1, hold=2.8)
 
     def update(self, i: int, why: bool = False, still: bool = False) -> Scene:
-        """With `why`, lines tie the points to their centroids. A `still` shows the move by arrows."""
+        """With `why`, lines tie points to their centroids. A `still` shows the move by arrows."""
         trace = self.trace
         refills = [event.point for event in trace.empty_clusters if event.iteration == i]
         scatter = self._scatter(
@@ -101,10 +110,10 @@ class Script:
 
     def forward(self, skipped: range) -> list[Scene]:
         """Glimpses of the `skipped` iterations, under one caption."""
-        caption, shown = captions.forward(self.trace, skipped), glimpses(skipped)
-        hold = min(FORWARD_SECONDS, 1.6 + len(shown) / 8) / len(shown)
+        caption = captions.forward(self.trace, skipped)
         return [
-            self._step("forward", i, caption, self.after(i), 3, 2 * i + 2, hold=hold) for i in shown
+            self._step("forward", i, caption, self.after(i), 3, 2 * i + 2, hold=hold)
+            for i, hold in glimpses(skipped)
         ]
 
     def after(self, i: int) -> Scatter:
@@ -136,7 +145,7 @@ class Script:
             found = replace(self.after(trace.n_iter - 1), trails=False, heading="Clusters found")
             panels = (found, replace(classes, heading=f"Known classes: {truth.column}"))
         title = "Known classes" if alone else "Clusters and classes"
-        about = subtitle(trace, view.note)
+        about = subtitle(trace, view.note, with_k=not alone)
         return Scene("truth", title, caption, panels, (), about, trace.n_iter, hold=4.5)
 
     def _scatter(

@@ -18,7 +18,7 @@ def still(script: Script, at: int | str, step: str = "update") -> Scene:
     """`at` is data, start, final, truth, an iteration (0 is the start), or one such as 3:assign."""
     check_choice("step", step, ("assign", "update"))
     named = {
-        "data": script.data,
+        "data": script.bare,
         "start": script.start,
         "final": script.end,
         "truth": lambda: script.truth(alone=True),

@@ -68,6 +68,10 @@ class Style:
         own = items(self.colors or ())
         return THEMES[self.theme].led_by(own) if own else THEMES[self.theme]
 
+    @property
+    def titled(self) -> bool:
+        return self.shows("title") or self.title is not None
+
     def shows(self, overlay: str) -> bool:
         return overlay not in (*items(self.hide), *PRESETS[self.preset][1])
 

@@ -9,12 +9,13 @@ from typing import Literal
 import numpy as np
 
 from kviz.data.dataset import Points
+from kviz.data.lookup import find_all
 from kviz.errors import KvizError
 from kviz.kmeans import Trace
 from kviz.story.projection import histogram, principal_plane
 from kviz.story.regions import Bounds, regions
 from kviz.story.slots import Slots, match, spread_slots
-from kviz.story.style import Style, items
+from kviz.story.style import Style
 from kviz.words import count, listing
 
 _MARGIN = 0.055
@@ -123,7 +124,7 @@ def make_view(trace: Trace, style: Style) -> View:
     else:
         centre, axes, shares = principal_plane(points)
         xy, track = _project(points, centre, axes), (track - centre) @ axes
-        labels = [f"PC {i + 1} ({share:.0%} of variance)" for i, share in enumerate(shares)]
+        labels = [f"PC {i + 1} ({_percent(share)} of variance)" for i, share in enumerate(shares)]
         note = f"{d} columns on a PCA plane"
     if d == 1:
         heights, outline = histogram(xy[:, 0])
@@ -154,8 +155,12 @@ def make_view(trace: Trace, style: Style) -> View:
         columns=columns,
         offset=offset,
         scale=scale,
-        outline=outline * scale + offset,
+        outline=np.clip(outline * scale + offset, low - margin, high + margin),
     )
+
+
+def _percent(share: float) -> str:
+    return "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
 
 
 def _project(points: Points, centre: Points, axes: Points) -> Points:
@@ -183,15 +188,10 @@ def _chosen_columns(trace: Trace, style: Style) -> tuple[int, ...]:
     d = len(trace.columns)
     if style.axes is None:
         return tuple(range(d)) if d <= 2 else ()
-    names = items(style.axes) if isinstance(style.axes, str) else list(style.axes)
-    columns = tuple(_find_column(name, trace.columns) for name in names)
+    columns = tuple(find_all(style.axes, trace.columns))
     if len(columns) != min(d, 2) or len(set(columns)) != len(columns):
         raise KvizError(
             f"--axes needs {count(min(d, 2), 'different column')}, but got {style.axes!r}. "
             f"Choose from {listing(trace.columns[:12])}."
         )
     return columns
-
-
-def _find_column(name: str | int, columns: tuple[str, ...]) -> int:
-    return [c.lower() for c in columns].index(str(name).lower())

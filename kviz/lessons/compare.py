@@ -1,0 +1,209 @@
+"""Two to four runs on the same data, side by side and in step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kviz import api
+from kviz.errors import KvizError
+from kviz.kmeans import Trace
+from kviz.output import StrPath
+from kviz.story import pace
+from kviz.story.charts import step_chart, step_curve
+from kviz.story.panels import Curve, Panel, Scatter
+from kviz.story.scene import Scene, Storyboard
+from kviz.story.script import Script
+from kviz.story.style import Style, items
+from kviz.story.theme import INK, MUTED
+from kviz.words import count, distinct_numbers, listing, number
+
+LETTERS = "ABCD"
+
+_STARTS = {
+    "random": "random start",
+    "farthest": "farthest first",
+    "partition": "random partition",
+    "given": "given start",
+    "external": "recorded elsewhere",
+}
+
+
+def compare(
+    traces: Sequence[Trace | StrPath],
+    path: StrPath,
+    *,
+    names: Sequence[str] | str | None = None,
+    max_size: int | str | None = None,
+    **style: Any,
+) -> Path:
+    """Animate the runs side by side as .gif, .mp4, .webp or .html."""
+    check_count(len(traces) if isinstance(traces, list | tuple) else 1)
+    runs = [api.as_trace(trace) for trace in traces]
+    race = _Race(runs, _names(runs, names), Style.of(**style))
+    return api.tell(race.storyboard, path, [run.path for run in runs], max_size)
+
+
+def check_count(runs: int) -> None:
+    if not 2 <= runs <= len(LETTERS):
+        raise KvizError(
+            f"A comparison takes 2 to {len(LETTERS)} runs, not {runs}. Give that many traces, or "
+            "on the command line that many values of an option, as in --seed 1,2."
+        )
+
+
+class _Race:
+    def __init__(self, runs: list[Trace], names: list[str], style: Style) -> None:
+        _check_same_data(runs)
+        self.runs, self.names, self.style = runs, names, style
+        first = Script(runs[0], style)
+        self.scripts = [first, *(Script(run, style, like=first.view) for run in runs[1:])]
+        self.longest = max(run.n_iter for run in runs)
+        self.comparable = len({(run.metric, run.standardized) for run in runs}) == 1
+        self.curves = [
+            replace(step_curve(run), name=LETTERS[i], role=(INK, MUTED)[i % 2], dashed=i >= 2)
+            for i, run in enumerate(runs)
+        ]
+
+    def storyboard(self, every_step: bool) -> Storyboard:
+        scenes = tuple(
+            self._scenes(range(0) if every_step else pace.tail(self.longest, self.style))
+        )
+        runs = "; ".join(f"{letter}, {name}" for letter, name in zip(LETTERS, self.names))
+        about = f"Runs of k-means side by side: {runs}. {self._verdict()}"
+        return Storyboard(
+            scenes if every_step else pace.paced(scenes, self.style), self.style, about
+        )
+
+    def _scenes(self, skipped: range) -> Iterator[Scene]:
+        points = count(len(self.runs[0].points), "point")
+        opening = f"{len(self.runs)} runs on the same {points}, each with its starting centroids."
+        starts = [script.start().panels[0] for script in self.scripts]
+        yield self._scene("start", 0, opening, starts, hold=3.0)
+        for i in range(self.longest):
+            if i not in skipped:
+                yield self._step("assign", i)
+                yield self._step("update", i)
+            elif i == skipped[0]:
+                caption = f"Fast-forward through iterations {i + 1:,} to {skipped[-1] + 1:,}."
+                for shown, hold in pace.glimpses(skipped):
+                    yield self._scene(
+                        "forward", 2 * shown + 2, caption, self._after(shown), hold=hold
+                    )
+        ending = self._scene(
+            "end", 2 * self.longest, self._verdict(), self._after(self.longest), hold=5
+        )
+        yield replace(ending, title="The results")
+
+    def _step(self, kind: str, i: int) -> Scene:
+        panels: list[Panel] = [*self._after(i)]
+        going = [index for index, run in enumerate(self.runs) if i < run.n_iter]
+        moves = False
+        for index in going:
+            scene = getattr(self.scripts[index], kind)(i)
+            panels[index], moves = scene.panels[0], moves or scene.move > 0
+        if kind == "update":
+            caption = (
+                f"Update: centroids {'move to' if moves else 'stay at'} their points’ centres."
+            )
+        elif i == 0:
+            caption = "Assign: every point joins its nearest centroid."
+        else:
+            switches = (f"{self.runs[index].switched[i]:,} in {LETTERS[index]}" for index in going)
+            caption = f"Assign: points switch to a nearer centroid, {listing(switches)}."
+        move, hold = pace.step_timing(i)
+        reached = 2 * i + (1 if kind == "assign" else 2)
+        return self._scene(kind, reached, caption, panels, move=move * moves, hold=hold)
+
+    def _after(self, i: int) -> list[Scatter]:
+        return [script.after(min(i, script.trace.n_iter - 1)) for script in self.scripts]
+
+    def _scene(
+        self,
+        kind: str,
+        reached: int,
+        caption: str,
+        panels: Sequence[Any],
+        move: float = 0,
+        hold: float = 0,
+    ) -> Scene:
+        """`reached` counts the steps that have been taken."""
+        curves = [replace(curve, reached=min(reached, len(curve.x))) for curve in self.curves]
+        shown = tuple(
+            replace(panel, heading=f"{curve.name}  {name}", status=_status(run, curve))
+            for panel, name, run, curve in zip(panels, self.names, self.runs, curves)
+        )
+        charted = self.comparable and self.style.shows("chart")
+        side = (step_chart(curves, self.runs[0].metric, self.style),) if charted else ()
+        iteration = (reached + 1) // 2
+        title = f"Iteration {iteration:,}" if iteration else "Start"
+        note = self.scripts[0].view.note
+        about = " · ".join(filter(None, [count(len(self.runs[0].points), "point"), note]))
+        if all(run.standardized for run in self.runs):
+            about += " · standardized"
+        return Scene(kind, title, caption, shown, side, about, iteration, move, hold)
+
+    def _verdict(self) -> str:
+        if not self.comparable:
+            return "The runs measure ε in different ways, so compare clusters, not costs."
+        costs = [float(run.epsilon[-1]) for run in self.runs]
+        lowest = [i for i, cost in enumerate(costs) if cost <= min(costs) * (1 + 1e-12)]
+        if len(lowest) == len(costs):
+            lengths = listing(
+                f"{run.n_iter:,} in {letter}" for letter, run in zip(LETTERS, self.runs)
+            )
+            return f"Every run ends with ε = {number(costs[0], 4)}. Iterations taken: {lengths}."
+        texts = distinct_numbers(costs)
+        others = listing(
+            f"{text} in {LETTERS[i]}" for i, text in enumerate(texts) if i not in lowest
+        )
+        winners = f"{listing(LETTERS[i] for i in lowest)} {'ends' if len(lowest) == 1 else 'end'}"
+        caveat = " More clusters nearly always lower ε." * (len({r.k for r in self.runs}) > 1)
+        return f"{winners} with the lowest ε, {texts[lowest[0]]}, against {others}.{caveat}"
+
+
+def _status(run: Trace, curve: Curve) -> str:
+    if not (reached := curve.reached):
+        return ""
+    cost = f"ε = {number(curve.y[reached - 1], 4)}"
+    if reached < 2 * run.n_iter:
+        return cost
+    ending = "converged" if run.stop_reason == "converged" else "stopped"
+    return f"{cost} · {ending} after {run.n_iter:,}"
+
+
+def _names(runs: list[Trace], given: Sequence[str] | str | None) -> list[str]:
+    """The user's names, or else what sets each run apart."""
+    if given is not None:
+        if len(names := items(given)) != len(runs):
+            raise KvizError(
+                f"There are {len(runs)} runs but {count(len(names), 'name')}. Give one for each."
+            )
+        return [str(name) for name in names]
+    traits = [
+        [f"k = {run.k}" for run in runs],
+        [_STARTS.get(run.init, run.init) for run in runs],
+        [run.metric.capitalize() for run in runs],
+        ["standardized" if run.standardized else "raw" for run in runs],
+        ["" if run.init in ("given", "external") else f"seed {run.seed}" for run in runs],
+    ]
+    telling = [trait for trait in traits if len(set(trait) - {""}) > 1] or traits[1:2]
+    return [", ".join(filter(None, parts)) for parts in zip(*telling)]
+
+
+def _check_same_data(runs: list[Trace]) -> None:
+    first = runs[0].to_data_units(runs[0].points)
+    slack = 1e-9 * np.ptp(first, axis=0) + 1e-14 * np.abs(first).max(axis=0)
+    for letter, run in zip(LETTERS[1:], runs[1:]):
+        if run.points.shape != first.shape:
+            shapes = ["{:,} × {}".format(*points.shape) for points in (first, run.points)]
+            how = f"A has {shapes[0]} values and {letter} has {shapes[1]}"
+        elif (np.abs(run.to_data_units(run.points) - first) > slack).any():
+            how = f"the points of A and {letter} differ"
+        else:
+            continue
+        raise KvizError(f"These runs are on different data: {how}. Record them from one source.")

@@ -1,0 +1,133 @@
+"""Choosing k: the cost and the silhouette against k, as a table, a plot and an animation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from kviz import api
+from kviz.kmeans import METRICS
+from kviz.kmeans.summary import percent
+from kviz.lessons.sweep import Sweep, sweep
+from kviz.output import StrPath, check_output
+from kviz.story.charts import around, subtitle, y_limits
+from kviz.story.pace import paced
+from kviz.story.panels import Chart, Curve, Flag
+from kviz.story.regions import Bounds
+from kviz.story.scene import Scene, Storyboard
+from kviz.story.script import Script
+from kviz.story.style import Style
+from kviz.words import count, distinct_numbers
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+ELBOW_SUFFIXES = (*api.STILL_SUFFIXES, *api.ANIMATION_SUFFIXES)
+
+
+def elbow(data: Any, ks: Iterable[int] | None = None, **options: Any) -> Elbow:
+    """The best clustering for each of `ks` (by default 1 to 9). It takes `record`'s keywords."""
+    dataset, run_options = api.read_apart(data, options, sweep)
+    return Elbow(**vars(sweep(dataset, ks, **run_options)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Elbow(Sweep):
+    def verdict(self) -> str:
+        if self.suggested_k is None:
+            text = "There is no clear elbow."
+        else:
+            text = f"The elbow suggests k = {self.suggested_k}."
+        if (clearest := self._clearest) is not None:
+            text += f" The silhouette is highest at k = {self.ks[clearest]}"
+            sample = self.silhouette_sample
+            text += f", in a sample of {count(sample, 'point')}." if sample else "."
+        return text
+
+    def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
+        """Draw the cost against k into `ax`, or into a new pyplot figure."""
+        scene = self._plot()
+        chart = replace(self._cost_chart(len(self.ks), flagged=True), ylabel=self._cost_name)
+        return api.plot_scene(replace(scene, panels=(chart,)), Style.of(**style), ax)
+
+    def save(self, path: StrPath, *, max_size: int | str | None = None, **style: Any) -> Path:
+        """Write both curves as .png, .svg or .pdf, or animate them as `kviz.animate` would."""
+        look, source = Style.of(**style), self.traces[0].path
+        if check_output(path, ELBOW_SUFFIXES, source).suffix.lower() in api.STILL_SUFFIXES:
+            return api.save_scene(self._plot(), look, path, source)
+        scenes = paced(list(self._scenes(look)), look)
+        about = f"The best k-means clustering for each k beside its cost. {self.verdict()}"
+        return api.tell(lambda _: Storyboard(scenes, look, about), path, [source], max_size)
+
+    def __repr__(self) -> str:
+        return f"<Elbow k={self.ks[0]}..{self.ks[-1]}: {self.verdict()}>"
+
+    def _repr_html_(self) -> str:
+        return f"{self.table()._repr_html_()}<p>{self.verdict()}</p>"
+
+    @property
+    def _clearest(self) -> int | None:
+        return None if np.isnan(self.silhouette).all() else int(np.nanargmax(self.silhouette))
+
+    @property
+    def _cost_name(self) -> str:
+        return f"ε, the {METRICS[self.traces[0].metric].cost_name}"
+
+    def _plot(self) -> Scene:
+        charts = self._charts(len(self.ks), flagged=True)
+        about = subtitle(self.traces[0], f"best of {count(self.n_init, 'start')}", with_k=False)
+        return Scene("chart", "Choosing k", self.verdict(), charts, subtitle=about)
+
+    def _scenes(self, style: Style) -> Iterator[Scene]:
+        scenes, view, hues = [], None, len(style.look.hues)
+        for index, trace in enumerate(self.traces):
+            script = Script(trace, style, like=view if trace.k <= hues else None)
+            view = script.view
+            scatter = replace(script.after(trace.n_iter - 1), trails=False)
+            side = self._charts(index + 1, flagged=False) if style.shows("chart") else ()
+            about = subtitle(trace, view.note, with_k=False)
+            scene = Scene("end", f"k = {trace.k}", self._caption(index), (scatter,), side, about)
+            scenes.append(replace(scene, kind="choice", hold=2.2 if index < 5 else 1.4))
+        yield from scenes
+        chosen = scenes[self.ks.index(self.suggested_k) if self.suggested_k else -1]
+        side = self._charts(len(self.ks), flagged=True) if chosen.side else ()
+        yield replace(chosen, kind="end", caption=self.verdict(), side=side, hold=4.5)
+
+    def _caption(self, index: int) -> str:
+        clusters = count(self.ks[index], "cluster")
+        before, after = self.sse[max(index - 1, 0)], self.sse[index]
+        old, new = distinct_numbers([before, after])
+        if old == new:
+            return f"With {clusters}, the lowest ε found is {new}."
+        return f"With {clusters}, ε falls by {percent(1 - after / before)}, from {old} to {new}."
+
+    def _charts(self, reached: int, flagged: bool) -> tuple[Chart, ...]:
+        cost = self._cost_chart(reached, flagged)
+        if (clearest := self._clearest) is None:
+            return (cost,)
+        ks, known = np.array(self.ks, float), ~np.isnan(self.silhouette)
+        scores = self.silhouette[known]
+        curve = Curve(ks[known], scores, int(known[:reached].sum()))
+        flag = Flag(ks[clearest], self.silhouette[clearest], f"Highest at k = {self.ks[clearest]}")
+        bounds = Bounds(*cost.bounds[:2], *around(scores, headroom=0.6))
+        changes: dict[str, Any] = {"heading": "Silhouette", "flag": flag if flagged else None}
+        return cost, replace(cost, curves=(curve,), bounds=bounds, **changes)
+
+    def _cost_chart(self, reached: int, flagged: bool) -> Chart:
+        flag, k = None, self.suggested_k
+        if flagged and k is not None:
+            flag = Flag(k, self.sse[self.ks.index(k)], f"Elbow at k = {k}")
+        margin = max(0.4, 0.03 * self.ks[-1])
+        return Chart(
+            (Curve(np.array(self.ks, float), self.sse, reached),),
+            Bounds(self.ks[0] - margin, self.ks[-1] + margin, *y_limits(self.sse[0], 1.4)),
+            heading=self._cost_name,
+            xlabel="k",
+            future=False,
+            dots=True,
+            flag=flag,
+        )

@@ -1,0 +1,113 @@
+"""The story of a quantization: the picture at each iteration, its palette and its pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from kviz.errors import KvizError
+from kviz.kmeans import Trace, stop_sentence
+from kviz.lessons.palette import nearest_colour
+from kviz.lessons.photos import Photograph
+from kviz.story import pace
+from kviz.story.panels import Photo, Scatter, Swatches
+from kviz.story.scene import Scene, Storyboard
+from kviz.story.style import Style
+from kviz.story.theme import Theme
+from kviz.story.view import make_view
+from kviz.words import count, distinct_numbers
+
+MOST_COLOURS = 240  # a frame has 255, and its text and axes need the rest
+
+# Every frame repaints the whole picture, so there are fewer than in other animations.
+_TOLD, _GLIMPSES = 5, 7
+_PLOTTED = 2_500  # pixels
+
+
+def recolouring(photo: Photograph, trace: Trace, style: Style) -> Storyboard:
+    if trace.k > MOST_COLOURS:
+        raise KvizError(
+            f"An animation shows {MOST_COLOURS} colours, not {trace.k}. Lower k, or write a .png."
+        )
+    scenes = pace.paced(list(_Darkroom(photo, trace, style).scenes()), style)
+    return Storyboard(scenes, style, f"k-means reduces a picture to {count(trace.k, 'colour')}.")
+
+
+class _Darkroom:
+    def __init__(self, photo: Photograph, trace: Trace, style: Style) -> None:
+        self.trace, self.style = trace, style
+        small = Image.fromarray(photo.rgb)
+        if photo.alpha is not None:
+            small.putalpha(Image.fromarray(photo.alpha))
+        small.thumbnail((round(0.66 * style.pixels[0]), round(0.78 * style.pixels[1])))
+        self.small = small.convert("RGB")
+        self.seen = np.asarray(small.convert("RGBA").getchannel("A")) >= 128
+        pixels = photo.visible()
+        self.sample = pixels[np.random.default_rng(0).integers(len(pixels), size=_PLOTTED)]
+        # With the last state twice, the sample is also assigned to the final palette.
+        followed = Trace.from_centroids(self.sample, [*trace.centroids, trace.centroids[-1]])
+        view = make_view(followed, replace(style, axes=None))
+        self.view = replace(view, slots=np.arange(trace.k), aspect=None)
+        height, width, _ = photo.rgb.shape
+        self.about = f"k = {trace.k} · {width:,} × {height:,} pixels"
+        costs = np.append(trace.assign_epsilon, trace.epsilon[-1])
+        self.errors = np.sqrt(
+            costs / len(pixels)
+        )  # the typical distance of a pixel from its colour
+
+    def scenes(self) -> Iterator[Scene]:
+        last, colours = self.trace.n_iter, count(self.trace.k, "colour")
+        yield self._original(f"Each pixel is a point in RGB space. k-means will choose {colours}.")
+        opening = f"The palette starts with {colours}, and each pixel takes the nearest."
+        yield self._state("start", "Start", opening, 0, 2.4)
+        for i in range(1, min(_TOLD, last - 1) + 1):
+            caption = f"Each colour moves to the mean of its pixels. {self._error(i - 1, i)}"
+            yield self._state("update", f"Iteration {i}", caption, i, 2.2 if i < 3 else 1.3)
+        if skipped := range(_TOLD + 1, last):
+            caption = f"Fast-forward to iteration {last:,}. {self._error(_TOLD, last)}"
+            for i, hold in pace.glimpses(skipped, _GLIMPSES):
+                yield self._state("forward", f"Iteration {i:,}", caption, i, hold)
+        yield self._state("end", colours, stop_sentence(self.trace), last, 4.5)
+
+    def _error(self, before: int, after: int) -> str:
+        old, new = distinct_numbers(self.errors[[before, after]])
+        change = f"stays at {new}" if old == new else f"falls from {old} to {new}"
+        return f"The root mean square error {change}."
+
+    def _original(self, caption: str) -> Scene:
+        fine = self.small.quantize(MOST_COLOURS).getpalette() or []
+        palette = np.reshape(fine, (-1, 3))[:MOST_COLOURS]
+        trace = Trace.from_centroids(self.sample, [palette, palette])
+        scatter = Scatter(replace(self.view, trace=trace, slots=np.arange(len(palette))), (0, 0))
+        return self._scene("data", "The picture", caption, palette, scatter, (), 2.6)
+
+    def _state(self, kind: str, title: str, caption: str, i: int, hold: float) -> Scene:
+        scatter = Scatter(self.view, (i, i), (i, i), numbers=False)
+        order = np.argsort(self.trace.centroids[-1].sum(axis=1), kind="stable")
+        return self._scene(
+            kind, title, caption, self.trace.centroids[i], scatter, tuple(order.tolist()), hold
+        )
+
+    def _scene(
+        self,
+        kind: str,
+        title: str,
+        caption: str,
+        palette: np.ndarray,
+        scatter: Scatter,
+        swatches: tuple[int, ...],
+        hold: float,
+    ) -> Scene:
+        hues = tuple(map(tuple, palette.round().clip(0, 255).astype(int).tolist()))
+        theme = Theme(self.style.look.neutrals, hues, tint_strength=0, shaped=False)
+        slots = nearest_colour(np.asarray(self.small).reshape(-1, 3), palette).astype(np.int16)
+        photo = Photo(np.where(self.seen, slots.reshape(self.seen.shape), np.int16(-1)))
+        side = (
+            Swatches(swatches, "Palette" if swatches else "Palette: not yet chosen"),
+            replace(scatter, heading="Pixels in colour space"),
+        )
+        shown = side if self.style.shows("chart") else ()
+        return Scene(kind, title, caption, (photo,), shown, self.about, hold=hold, theme=theme)

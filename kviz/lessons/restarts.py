@@ -1,0 +1,60 @@
+"""Many starts: the ways in which they end, as a table and as a page of pictures."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from kviz import api
+from kviz.lessons.outcomes import Outcomes, many_starts
+from kviz.output import StrPath, check_output
+from kviz.render.pictures import write_picture
+from kviz.render.sheet import Cell, grid_page
+from kviz.story.charts import subtitle
+from kviz.story.script import Script
+from kviz.story.style import Style
+from kviz.words import count
+
+MOST_PICTURED = 24
+
+
+def restarts(data: Any, k: int | None = None, runs: int = 20, **options: Any) -> Restarts:
+    """Run from `runs` seeds, and group the runs that end alike. It takes `record`'s keywords."""
+    dataset, run_options = api.read_apart(data, options, many_starts)
+    return Restarts(**vars(many_starts(dataset, k, runs, **run_options)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Restarts(Outcomes):
+    def save(self, path: StrPath, **style: Any) -> Path:
+        """Write a picture of each outcome, lowest epsilon first, as .png, .svg or .pdf."""
+        look = Style.of(**style)
+        target = check_output(path, api.STILL_SUFFIXES, self.best.path)
+        rows, best = self.table().rows, Script(self.best, look).view
+        pictured, cells = self._pictured(), []
+        for index in pictured:
+            outcome, (_, cost, gap, _, share, seeds, note) = self.outcomes[index], rows[index]
+            script = Script(outcome.trace, look, like=best)
+            scatter = replace(script.after(outcome.trace.n_iter - 1), trails=False)
+            caption = f"{count(outcome.count, 'start')} ({share})"
+            caption += f", {gap} above the best" if gap else ""
+            caption += f". Seed{'s' * (outcome.count > 1)} {seeds}"
+            cells.append(Cell(" · ".join(filter(None, [f"ε = {cost}", note])), caption, scatter))
+        title = f"{count(len(self.traces), 'start')}, {count(len(self.outcomes), 'outcome')}"
+        if len(pictured) < len(self.outcomes):
+            title += f" ({len(pictured)} shown)"
+        write_picture(grid_page(cells, title, subtitle(self.best, best.note), look), target)
+        return target
+
+    def __repr__(self) -> str:
+        return f"<Restarts: {' '.join(self.verdict())}>"
+
+    def _repr_html_(self) -> str:
+        return f"{self.table()._repr_html_()}<p>{' '.join(self.verdict())}</p>"
+
+    def _pictured(self) -> list[int]:
+        """The lowest outcomes, and always the most frequent and the worst."""
+        needed = {self.outcomes.index(self.commonest), len(self.outcomes) - 1}
+        rest = [index for index in range(len(self.outcomes)) if index not in needed]
+        return sorted([*needed, *rest[: MOST_PICTURED - len(needed)]])
