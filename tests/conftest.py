@@ -1,0 +1,22 @@
+import pytest
+
+import kviz
+from kviz.cli import main
+
+
+@pytest.fixture(scope="session")
+def blobs():
+    return kviz.record("blobs")
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Run `kviz ...` in an empty folder, and give its exit code, its output and its errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *more):
+        with pytest.raises(SystemExit) as stopped:
+            main([*line.split(), *map(str, more)])
+        return stopped.value.code, *capsys.readouterr()
+
+    return run

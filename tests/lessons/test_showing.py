@@ -1,0 +1,106 @@
+"""The pictures of the elbow, restarts and comparisons."""
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+
+import kviz
+from kviz.lessons.compare import _names, _Race
+from kviz.render.compose import Composer
+from kviz.story.choices import PRESETS
+from kviz.story.style import Style
+from tests.looking import assert_text_is_clear, decoded
+
+
+@pytest.fixture(scope="module")
+def elbow():
+    return kviz.elbow("blobs", range(1, 7), n_init=10)
+
+
+def race(runs, **style):
+    return _Race(runs, _names(runs, None), Style(**style)).storyboard(False)
+
+
+def test_the_elbow_plots_its_curve_and_flags_the_suggestion(elbow):
+    ax = elbow.plot(Figure().add_subplot())
+    assert np.array_equal(ax.lines[0].get_xydata().T, [elbow.ks, elbow.sse])
+    assert ax.texts[0].get_text() == "Elbow at k = 3"
+
+
+def test_the_elbow_animation_shows_each_k_beside_the_growing_curve(elbow, tmp_path):
+    scenes = list(elbow._scenes(Style()))
+    assert [scene.panels[0].view.trace.k for scene in scenes] == [1, 2, 3, 4, 5, 6, 3]
+    assert [scene.side[0].curves[0].reached for scene in scenes] == [1, 2, 3, 4, 5, 6, 6]
+    assert len(list(decoded(elbow.save(tmp_path / "elbow.gif")))) == 7
+
+
+def test_the_elbow_command_says_when_there_is_none(command):
+    assert "no clear elbow" in command("elbow uniform --n-init 10 -o elbow.svg")[1]
+
+
+def test_a_saved_run_lends_its_points_and_measure_to_a_lesson(tmp_path):
+    path = kviz.record("iris", standardize=True).save(tmp_path / "run.npz")
+    assert kviz.elbow(path, [1, 2]).sse == pytest.approx([600, 222.361705])
+    assert kviz.restarts(path, runs=3).best.k == 3
+
+
+def test_restarts_pictures_its_best_most_frequent_and_worst_outcomes(tmp_path):
+    result = kviz.restarts("uniform", 8, runs=80)
+    pictured = result._pictured()
+    assert len(pictured) == 24 < len(result.outcomes)
+    assert {0, result.outcomes.index(result.commonest), len(result.outcomes) - 1} <= set(pictured)
+    assert Image.open(result.save(tmp_path / "outcomes.png")).width > 2000
+
+
+def test_runs_are_compared_in_step_with_matching_colours():
+    runs = [kviz.record("blobs", init=init) for init in ("random", "k-means++")]
+    story = race(runs)
+    for scene in story.scenes[1:]:
+        shown = [panel.colouring[1] + 1 for panel in scene.panels]
+        assert shown == [min(scene.iteration, run.n_iter) for run in runs]
+    first, second = (
+        panel.slots(panel.colouring[1], 10, np.arange(300)) for panel in story.poster.panels
+    )
+    assert (first == second).mean() > 0.98
+    assert [panel.heading for panel in story.poster.panels] == ["A  random start", "B  k-means++"]
+
+
+@pytest.mark.parametrize(
+    ("other", "charted"),
+    [
+        ({"seed": 1}, True),
+        ({"k": 4}, True),
+        ({"standardize": True}, False),
+        ({"metric": "manhattan"}, False),
+    ],
+)
+def test_runs_share_a_chart_only_where_their_costs_are_comparable(blobs, other, charted):
+    end = race([blobs, kviz.record("blobs", **other)]).poster
+    assert bool(end.side) == charted
+    assert ("different ways" in end.caption) != charted
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_no_text_overlaps_in_a_lesson(elbow, preset):
+    style = Style(preset=preset)
+    runs = [kviz.record("uniform", k, seed=k, n=2000) for k in (3, 4, 5, 6)]
+    scenes = [elbow._plot(), *elbow._scenes(style)]
+    for count in (2, 3, 4):
+        scenes += race(runs[:count], preset=preset).scenes[-3:]
+    for scene in scenes:
+        assert_text_is_clear(Composer(style).page(scene))
+
+
+@pytest.mark.parametrize(
+    "varied",
+    [
+        "--seed 1,2,3",
+        "--raw --standardize",
+        "--init 1,1;2,2;3,3 --init farthest",
+        "--metric euclidean,cosine",
+    ],
+)
+def test_the_compare_command_varies_any_option(command, tmp_path, varied):
+    assert command(f"compare blobs {varied} --duration 2 -o a.gif -o a.html")[0] == 0
+    assert len(list(decoded(tmp_path / "a.gif"))) > 5

@@ -1,0 +1,135 @@
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from PIL import Image
+
+import kviz
+from kviz.render.compose import Composer
+from kviz.render.marks import Discs
+from kviz.story.script import Script
+from kviz.story.stills import still
+from kviz.story.style import Style
+from kviz.story.theme import PAPER
+
+
+def names(paths):
+    return [path.name for path in paths]
+
+
+def test_frames_are_one_for_each_iteration_with_names_that_sort(tmp_path):
+    paths = kviz.save_frames(
+        kviz.record("blobs", iterations=12), tmp_path / "a" / "b", size="320x180"
+    )
+    assert len(paths) == 12
+    assert paths == sorted(paths[0].parent.iterdir())
+    assert Image.open(paths[0]).size == (320, 180)
+
+
+def test_frames_can_be_of_each_step_in_a_range(blobs, tmp_path):
+    assert names(kviz.save_frames(blobs, tmp_path, "svg", per="step", only="0,2")) == [
+        "iteration-000-start.svg",
+        "iteration-002-assign.svg",
+        "iteration-002-update.svg",
+    ]
+    assert ElementTree.parse(tmp_path / "iteration-000-start.svg").getroot().tag.endswith("svg")
+
+
+@pytest.mark.parametrize("suffix", ["png", "pdf"])
+def test_a_shorter_run_clears_the_frames_of_a_longer_one_but_nobody_elses(tmp_path, suffix):
+    (tmp_path / f"iteration-999.{suffix}").write_bytes(b"mine")
+    for iterations in (3, 2):
+        kviz.save_frames(kviz.record("blobs", iterations=iterations), tmp_path, suffix)
+    assert sorted(path.stem[-3:] for path in tmp_path.iterdir()) == ["001", "002", "999"]
+
+
+@pytest.mark.parametrize(
+    ("only", "words"),
+    [("2-99", "no iteration 99"), ("3-1", "backwards"), ("x", "not a range"), ([], "No iteration")],
+)
+def test_a_wrong_range_is_refused(blobs, tmp_path, only, words):
+    with pytest.raises(kviz.KvizError, match=words):
+        kviz.save_frames(blobs, tmp_path / "frames", only=only)
+
+
+def test_a_still_of_an_update_has_the_old_centroids_hollow(blobs):
+    page = Composer(Style()).page(still(Script(blobs, Style()), 1))
+    hollow, solid = (mark for mark in page.layers[-1].marks(1) if isinstance(mark, Discs))
+    assert hollow.fill == PAPER
+    assert np.array_equal([hollow.xy, solid.xy], blobs.centroids[:2])
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
+@pytest.mark.parametrize("save", ["save_plot", "save_epsilon", "save_sheet"])
+def test_a_hosts_settings_change_no_byte_and_are_left_alone(tmp_path, suffix, save):
+    trace = kviz.record("blobs", iterations=1)
+    plain = getattr(kviz, save)(trace, tmp_path / f"plain{suffix}")
+    host = {
+        "font.size": 30,
+        "font.family": "serif",
+        "savefig.bbox": "tight",
+        "text.usetex": True,
+        "lines.marker": "x",
+        "svg.fonttype": "none",
+    }
+    with matplotlib.rc_context(host):
+        before = dict(matplotlib.rcParams.copy())
+        hosted = getattr(kviz, save)(trace, tmp_path / f"hosted{suffix}")
+        assert dict(matplotlib.rcParams.copy()) == before
+    assert hosted.read_bytes() == plain.read_bytes()
+
+
+def test_a_hosts_backend_and_figures_are_left_alone(tmp_path):
+    program = """
+import matplotlib; matplotlib.use("svg")
+import matplotlib.pyplot as plt, kviz
+figure, trace = plt.figure(), kviz.record("blobs")
+kviz.save_plot(trace, "a.pdf"); kviz.animate(trace, "a.gif", duration=1)
+print(matplotlib.get_backend(), plt.get_fignums(), figure.axes)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path) == b"svg [1] []\n"
+
+
+def test_slides_have_a_step_on_each_page(blobs, tmp_path):
+    content = kviz.save_sheet(blobs, tmp_path / "slides.pdf", slides=True, only="1-2").read_bytes()
+    assert len(re.findall(rb"/MediaBox \[ 0 0 960 540 \]", content)) == 4
+
+
+def test_a_sheet_of_too_many_steps_names_the_remedy(tmp_path):
+    with pytest.raises(kviz.KvizError, match="--only"):
+        kviz.save_sheet(kviz.record("blobs", iterations=200), tmp_path / "sheet.png")
+
+
+def test_plot_step_draws_the_points_and_centroids_into_a_users_axes():
+    trace = kviz.record("customers", standardize=True)
+    ax = Figure().add_subplot()
+    assert kviz.plot_step(trace, 2, step="assign", ax=ax, hide="rings,trails") is ax
+    *clusters, centroids = (
+        np.asarray(c.get_offsets()) for c in ax.collections if isinstance(c, PathCollection)
+    )
+    for cluster, points in enumerate(clusters):
+        assert points == pytest.approx(
+            trace.to_data_units(trace.points[trace.labels[1] == cluster])
+        )
+    assert centroids == pytest.approx(trace.to_data_units(trace.centroids[1]))
+    assert (ax.get_xlabel(), ax.get_title()) == ("purchases", "Iteration 2 (standardized)")
+
+
+@pytest.mark.parametrize("sqrt", [False, True])
+def test_plot_epsilon_draws_against_whole_iterations_and_says_where_it_settles(blobs, sqrt):
+    ax = kviz.plot_epsilon(blobs, Figure().add_subplot(), sqrt=sqrt)
+    assert ax.lines[0].get_xdata().tolist() == list(range(1, blobs.n_iter + 1))
+    assert ax.lines[0].get_ydata() == pytest.approx(blobs.epsilon ** (0.5 if sqrt else 1))
+    assert not (ax.get_xticks() % 1).any()
+    assert "never again falls by 1%" in ax.texts[0].get_text()
+
+
+def test_drawing_needs_a_trace_and_says_how_to_make_one(tmp_path):
+    with pytest.raises(kviz.KvizError, match=r"kviz\.record"):
+        kviz.animate(np.zeros((5, 2)), tmp_path / "run.gif")

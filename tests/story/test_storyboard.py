@@ -1,0 +1,173 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import kviz
+from kviz.story.pace import moments
+from kviz.story.storyboard import storyboard
+from kviz.story.style import Style
+from tests.looking import long_run, scene_of, story_of
+
+
+def kinds(story):
+    return [scene.kind for scene in story.scenes]
+
+
+def captions(story, kind):
+    return [scene.caption for scene in story.scenes if scene.kind == kind]
+
+
+def test_a_run_is_told_from_the_bare_data_to_a_held_ending(blobs):
+    story = story_of(blobs)
+    opening = ["data", "start", "measure", "assign", "gather", "update"]
+    assert kinds(story) == [*opening, *["assign", "update"] * (blobs.n_iter - 1), "end"]
+    assert story.scenes[-1].hold >= 3
+    assert f"Converged after {blobs.n_iter} iterations" in story.scenes[-1].caption
+
+
+def test_points_change_colour_only_in_assign_steps_and_centroids_move_only_in_updates(blobs):
+    for before, scene in pairwise(story_of(blobs).scenes[1:]):
+        (last,), (panel,) = before.panels, scene.panels
+        assert panel.colouring[0] == last.colouring[1]
+        assert panel.centroids[0] == last.centroids[1]
+        assert (panel.colouring[0] != panel.colouring[1]) == (scene.kind == "assign")
+        assert (panel.centroids[0] != panel.centroids[1]) == (scene.kind == "update")
+
+
+def test_regions_stay_while_centroids_move_and_sweep_in_the_next_assign(blobs):
+    story = story_of(blobs)
+    assert scene_of(story, "update", 1).panels[0].regions == (1, 1)
+    assert scene_of(story, "assign", 2).panels[0].regions == (1, 2)
+
+
+def test_a_point_turns_when_the_border_reaches_it(blobs):
+    panel = scene_of(story_of(blobs), "assign", 1).panels[0]
+    points, new = blobs.switches(1)
+    t = panel.turning_times(points)[:, None]
+    old = blobs.labels[0][points]
+    start, end = blobs.centroids[:2]
+    gaps = [
+        np.hypot(*(start[c] + (end[c] - start[c]) * t - blobs.points[points]).T) for c in (old, new)
+    ]
+    assert np.abs(gaps[0] - gaps[1]).max() < 0.05
+
+
+def test_the_measured_point_shows_its_true_distances(blobs):
+    scene = scene_of(story_of(blobs), "measure")
+    measure = scene.panels[0].measure
+    distances = np.hypot(*(blobs.centroids[0] - blobs.points[measure.point]).T)
+    assert [float(text) for text in measure.texts] == pytest.approx(distances, rel=5e-3)
+    assert f"Centroid {distances.argmin() + 1} is nearest" in scene.caption
+
+
+def test_the_guides_cross_at_the_means(blobs):
+    starts, _, clusters = scene_of(story_of(blobs), "gather").panels[0].guide_lines()
+    for cluster in range(3):
+        upright, level = starts[clusters == cluster]
+        mean = blobs.points[blobs.labels[0] == cluster].mean(axis=0)
+        assert (upright[0], level[1]) == pytest.approx(mean)
+
+
+def test_k_means_plus_plus_is_told_pick_by_pick_with_squared_distances_as_odds():
+    trace = kviz.record("blobs", init="k-means++")
+    picks = [scene.panels[0] for scene in story_of(trace).scenes if scene.kind == "pick"]
+    assert [panel.picked for panel in picks] == [1, 2, 3]
+    squares = ((trace.points - trace.centroids[0, 0]) ** 2).sum(axis=1)
+    assert picks[0].odds(picks[0].weights[1]) == pytest.approx(squares / squares.max())
+
+
+def test_an_empty_cluster_is_narrated():
+    story = story_of(kviz.record([0, 1, 10, 12], init=[0, 10, 100]))
+    assert "Cluster 3 has no points." in captions(story, "assign")[0]
+    assert captions(story, "update")[0].startswith("Cluster 3 is empty, so its centroid jumps")
+    assert captions(story, "assign")[1].startswith(
+        "1 point is now nearer another centroid and switches."
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"max_iter": 1}, "has not converged"),
+        ({"iterations": 2}, "as asked"),
+        ({"tol": 0.9}, "less than 90%"),
+    ],
+)
+def test_a_run_cut_short_says_why_and_never_claims_to_have_converged(options, words):
+    end = story_of(kviz.record("uniform", **options)).scenes[-1]
+    assert words in end.caption
+    assert "Converged" not in end.title + end.caption
+
+
+def test_every_change_in_a_caption_is_visible():
+    story = storyboard(kviz.record("uniform", n=20_000), Style(), every_step=True)
+    changes = [c.split("falls from ")[1][:-1].split(" to ") for c in captions(story, "update")[:-1]]
+    assert len(changes) > 20
+    assert all(float(a.replace(",", "")) > float(b.replace(",", "")) for a, b in changes)
+
+
+def test_known_classes_end_the_story_beside_the_clusters():
+    scene = story_of(kviz.record("iris", truth="species", n_init=10)).scenes[-1]
+    assert [name for name, _ in scene.panels[1].legend] == ["setosa", "versicolor", "virginica"]
+    assert "134 of 150 points agree (89%)" in scene.caption
+
+
+def test_a_quiz_asks_before_it_shows_and_hides_the_future(blobs):
+    story = story_of(blobs, quiz=True)
+    assert kinds(story)[2:7] == ["question", "measure", "assign", "question", "gather"]
+    assert not any(scene.side[1].future for scene in story.scenes)
+
+
+@pytest.mark.parametrize("options", [{}, {"init": "k-means++", "truth": "group"}])
+@pytest.mark.parametrize("quiz", [False, True])
+def test_any_run_lasts_at_most_45_seconds_in_under_350_frames(options, quiz):
+    story = story_of(kviz.record("uniform", 50, n=2000, iterations=300, **options), quiz=quiz)
+    assert story.seconds <= 45
+    assert len(list(moments(story, 25))) < 350
+    assert len(set(captions(story, "forward"))) == 1
+
+
+def test_early_steps_last_longer_than_late_ones():
+    seconds = [scene.seconds for scene in story_of(long_run()).scenes if scene.kind == "assign"]
+    assert seconds[0] > 2.5 > seconds[3] > seconds[6]
+
+
+def test_the_player_reaches_every_step():
+    told = kinds(storyboard(long_run(), Style(), every_step=True))
+    assert (told.count("assign"), told.count("update"), told.count("forward")) == (300, 300, 0)
+
+
+def test_speed_and_duration_set_the_length(blobs):
+    assert story_of(blobs, speed=2).seconds == pytest.approx(story_of(blobs).seconds / 2)
+    assert story_of(long_run(), duration=12).seconds == pytest.approx(12)
+
+
+def test_a_short_duration_still_shows_every_scene(blobs):
+    story = story_of(blobs, duration=1)
+    missed = set(story.scenes) - {moment.scene for moment in moments(story, 25)}
+    assert all(scene.kind == "forward" for scene in missed)
+
+
+@pytest.mark.parametrize(
+    ("style", "words"),
+    [
+        ({"size": "10x10"}, "each side"),
+        ({"size": (9000, 9000)}, "each side"),
+        ({"size": "large"}, "960x540"),
+        ({"duration": -1}, "out of range"),
+        ({"duration": 1, "fps": 2}, "cannot hold"),
+        ({"duration": 9, "speed": 2}, "only one"),
+        ({"speed": float("nan")}, "out of range"),
+        ({"colors": "red,blurple"}, "blurple"),
+        ({"colors": ["white"]}, "would not show"),
+        ({"hide": "trail"}, "Did you mean 'trails'"),
+        ({"axes": "x,z"}, "no column 'z'"),
+        ({"units": "standardized"}, "--standardize"),
+        ({"colour": "red"}, "Did you mean 'colors'"),
+    ],
+)
+def test_an_impossible_style_is_refused_before_anything_is_written(blobs, tmp_path, style, words):
+    with pytest.raises(kviz.KvizError, match=words):
+        kviz.animate(blobs, tmp_path / "run.gif", **style)
+    assert not list(tmp_path.iterdir())
