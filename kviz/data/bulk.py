@@ -14,7 +14,7 @@ import pandas as pd
 
 from kviz.data import limits
 from kviz.data.footers import LOOK_BACK, find_footer
-from kviz.data.grid import finish
+from kviz.data.grid import finish, is_aside
 from kviz.data.layout import Layout, find_layout
 from kviz.data.numerals import MISSING, is_missing
 from kviz.data.options import SPACES, Options
@@ -44,7 +44,7 @@ class Bulk:
         limits.check_shape(0, head[len(head) // 2].width)
         layout = find_layout(head, options.header, delimiter)
         body = head[layout.start : -1][:SAMPLE]  # the last may be cut short inside quotes
-        if not body or any(row.is_comment for row in body):
+        if not body or any(is_aside(row, layout) for row in body):
             return None
         columns = [[row.at(position) for row in body] for position in range(layout.width)]
         style = Style.of(columns, options, delimiter)

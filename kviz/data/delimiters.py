@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from kviz.data.numerals import is_number, numeral, spelled
+from kviz.data.numerals import is_number, is_text, numeral, spelled
 from kviz.data.options import ONE_COLUMN, SPACES
 from kviz.data.rows import Row
 from kviz.data.splitting import split
@@ -25,6 +25,12 @@ def find_delimiter(lines: Sequence[str], decimal: str | None) -> str:
     if not most:
         return max(_CANDIDATES[:-1], key=lambda mark: (text.count(mark), mark == ","))
     likely = [mark for mark, rows in data.items() if len(rows) >= 0.7 * most]
+    if (
+        likely[0] == "\t"
+        and SPACES in likely
+        and _only_numbers(data[SPACES]) > _only_numbers(data["\t"])
+    ):
+        return SPACES  # tabs and spaces, mixed
     headed = [m for m in likely if m in _CANDIDATES[:-1] and _has_header(splits[m], data[m])]
     if headed:
         return headed[0]
@@ -35,6 +41,10 @@ def find_delimiter(lines: Sequence[str], decimal: str | None) -> str:
 
 def _is_data(row: Row) -> bool:
     return not row.is_comment and any(map(numeral, row.cells))
+
+
+def _only_numbers(rows: Sequence[Row]) -> bool:
+    return not any(is_text(cell) and not numeral(cell) for row in rows for cell in row.cells)
 
 
 def _has_header(rows: Sequence[Row], data: Sequence[Row]) -> bool:

@@ -30,6 +30,11 @@ _CREDIT = re.compile(
     r"(?:sources?|notes?|quelle|fuente|generated|exported|printed|last updated) ?:|©|copyright ",
     re.IGNORECASE,
 )
+_SUBTOTAL = re.compile(r"sub[- ]?total\b.*|zwischensumme|sous-total|小计", re.IGNORECASE)
+
+
+def is_subtotal(row: Row) -> bool:
+    return any(isinstance(cell, str) and _SUBTOTAL.fullmatch(cell) for cell in row.cells[:2])
 
 
 def find_footer(rows: Sequence[Row], layout: Layout) -> tuple[int, list[str]]:
@@ -68,10 +73,10 @@ def _is_note(row: Row, layout: Layout) -> bool:
     return row.filled == 1 and bool(_label(row)) and (reads_as_prose or len(row.cells) == 1)
 
 
-def drop_unlabelled_total(table: Table) -> None:
+def drop_sum_row(table: Table) -> None:
     """Drop a last or first row whose numbers are the sums of all the others."""
     for row, rest in ((len(table) - 1, slice(-1)), (0, slice(1, None))):
-        if len(table) > 4 and _is_sum(table, row, rest):
+        if len(table) > 3 and _is_sum(table, row, rest):
             table.notes.append(f"Skipped {table.place(row)}, which is the total of the others.")
             table.lines = table.lines and table.lines[rest]
             for column in table.columns:
@@ -91,5 +96,7 @@ def _is_sum(table: Table, row: int, rest: slice) -> bool:
                 np.isclose(parts.sum(where=np.isfinite(parts)), total, rtol=1e-6, atol=0)
             )
             sums, others = sums + is_sum, others + (not is_sum)
-    has_blank = any(is_missing(column.cells[row]) for column in table.columns)
-    return sums > others and (sums > 1 or has_blank)
+    cells = [column.cells[row] for column in table.columns]
+    is_marked = any(is_missing(cell) or _TOTAL.fullmatch(spelled(cell)) for cell in cells)
+    # In a textbook's handful of points, one may well be the sum of the rest.
+    return sums > others and (is_marked or (sums > 1 and len(table) > 20))

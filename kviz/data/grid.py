@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kviz.data.footers import drop_unlabelled_total, find_footer
+from kviz.data.footers import drop_sum_row, find_footer, is_subtotal
 from kviz.data.layout import Layout, find_layout
 from kviz.data.limits import check_shape
 from kviz.data.numerals import Cell, is_missing, is_text, spelled
@@ -23,10 +23,12 @@ def table_from_rows(rows: Sequence[Row], options: Options, delimiter: str | None
         return Table([])
     check_shape(len(rows) - 1, rows[len(rows) // 2].width)
     layout = find_layout(rows, options.header, delimiter)
-    body = [row for row in rows[layout.start :] if not _is_aside(row, layout)]
+    body = [row for row in rows[layout.start :] if not is_aside(row, layout)]
     notes = list(layout.notes)
     if asides := len(rows) - layout.start - len(body):
-        notes.append(f"Skipped {count(asides, 'line')} of comments or repeated names in the data.")
+        notes.append(
+            f"Skipped {count(asides, 'line')} of comments, names or subtotals in the data."
+        )
     footer, footer_notes = find_footer(body, layout)
     del body[len(body) - footer :]
     fitted = [r.cells if len(r.cells) == layout.width else _fit(r, layout, delimiter) for r in body]
@@ -44,7 +46,7 @@ def finish(table: Table, layout: Layout) -> Table:
     ]
     table.columns = [column for column, _ in kept]
     name_columns(table.columns, (name for _, name in kept))
-    drop_unlabelled_total(table)
+    drop_sum_row(table)
     return table
 
 
@@ -52,8 +54,11 @@ def _is_empty(column: Column) -> bool:
     return column.values is not None and not column.strays and bool(np.isnan(column.values).all())
 
 
-def _is_aside(row: Row, layout: Layout) -> bool:
+def is_aside(row: Row, layout: Layout) -> bool:
+    """Whether a row among the data is a comment, a subtotal or the header again."""
     first = row.cells[0]
+    if is_subtotal(row):
+        return True
     if layout.header is not None and row.cells == layout.header.cells:
         return any(map(is_text, row.cells))
     if not isinstance(first, str) or not first.startswith(("#", "%", "//")):

@@ -39,6 +39,9 @@ def names_in(
         names = _with_units_attached(names)
         if len(names) > width:  # names with spaces, set apart by wider gaps
             names = re.split(" {2,}", row.text.strip())
+    if delimiter == "\t" and len(names) != width == len(data[0].cells):
+        typed = [name for name in names if name] if names[1:] else names[0].split()
+        names = typed if len(typed) == width else names  # lined up by eye
     # R's write.table gives the row names no cell in the header.
     if len(names) == width - 1 and not data[0].after_gap and _has_row_names(data):
         names.insert(0, "")
@@ -70,9 +73,8 @@ def _has_row_names(data: Sequence[Row]) -> bool:
 def are_units(lower: Sequence[str], upper: Sequence[str]) -> bool:
     """Of two rows of text, whether the lower gives units or types and the upper the names."""
     units, names = [cell for cell in lower if cell], [cell for cell in upper if cell]
-    if len(set(names)) < len(names) or len(names) < len(units):
-        return False
-    return len(set(units)) < len(names) or 2 * sum(map(_is_unit, units)) > len(units)
+    says_less = len(set(units)) < len(set(names)) == len(names)
+    return len(names) >= len(units) and (says_less or 2 * sum(map(_is_unit, units)) > len(units))
 
 
 def _is_unit(text: str) -> bool:
@@ -102,11 +104,13 @@ def numbers_are_names(
         return is_label and unlike and years <= len(under) / 2
     if corner and numbers == list(range(len(numbers))):
         return True
-    if even and len(numbers) > (1 if corner else 3) and fractions > len(under) / 2:
+    is_labelled = corner or is_text(row.cells[0])
+    if is_labelled and even and len(numbers) > (1 if corner else 2) and fractions > len(under) / 2:
         return True
-    if numbers != list(range(len(numbers))) or len(below) < 10:
-        return False
-    if not all(re.search("[.,]", spelled(cell)) for cell in under):
+    # Whole numbers in order, above ten rows that have hardly any.
+    is_series = len(numbers) > 2 or numbers == list(range(len(numbers)))
+    with_mark = sum(re.search("[.,]", spelled(cell)) is not None for cell in under)
+    if not is_series or len(below) < 10 or with_mark < 0.98 * len(under):
         return False
     if len(numbers) == 1 and not wanted:
         raise KvizError(

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kviz.data import headers
-from kviz.data.numerals import is_number, is_text, spelled
+from kviz.data.numerals import is_date, is_number, is_text, spelled
 from kviz.data.options import SPACES
 from kviz.data.rows import Row
 from kviz.errors import KvizError
@@ -82,12 +82,17 @@ def _first_full_row(rows: Sequence[Row], layout: Layout) -> int:
     first = next((i for i, row in enumerate(rows) if is_full(row)), None)
     if first is None:
         return next(i for i, row in enumerate(rows) if row.tally(layout.numeric)[0])
+    if first and not rows[first].after_gap and _is_header_of(rows[first - 1], layout):
+        return first
     for i in range(first + 1, min(first + _MOST_DETAILS, len(rows) - 1)):
-        begins_table = rows[i].after_gap and headers.names_columns(rows[i], layout.numeric)
-        is_repeat = any(row.cells == rows[i].cells for row in rows[:first])
-        if begins_table and not is_repeat and is_full(rows[i + 1]) and len(rows) - i > i - first:
+        begins_table = rows[i].after_gap and _is_header_of(rows[i], layout)
+        if begins_table and is_full(rows[i + 1]) and len(rows) - i > i - first:
             return i + 1
     return first
+
+
+def _is_header_of(row: Row, layout: Layout) -> bool:
+    return headers.names_columns(row, layout.numeric) and not any(map(is_date, row.cells))
 
 
 def _is_partial_row(rows: Sequence[Row], index: int, layout: Layout, delimiter: str | None) -> bool:
@@ -107,8 +112,13 @@ def _find_header(
 ) -> None:
     first, below = rows[layout.start], rows[layout.start + 1 :]
     found = _text_header(rows, anchor, layout, delimiter)
-    gap_since = found and any(row.after_gap for row in rows[found[0] + 1 : layout.start + 1])
-    if (not found or gap_since) and headers.numbers_are_names(first, below, layout.numeric, wanted):
+    # Text above a gap may be a title, and text with repeats may name groups of columns.
+    is_sure = (
+        found is not None
+        and not any(row.after_gap for row in rows[found[0] + 1 : layout.start + 1])
+        and len({found[1][position] for position in layout.numeric}) == len(layout.numeric)
+    )
+    if not is_sure and headers.numbers_are_names(first, below, layout.numeric, wanted):
         if not any(map(is_text, first.cells)) and first.cells[0] != "" and not wanted:
             layout.notes.append(
                 f"Took line {first.line} for column names. --no-header makes it a point."

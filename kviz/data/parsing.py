@@ -91,7 +91,9 @@ def _is_numeric(sample: Sequence[Cell]) -> bool:
     others = {cell for cell in sample if not numeral(cell)}
     # One word, however often it is repeated among varied numbers, stands for a missing value.
     enough = 2 * len(numbers) >= len(sample) or (len(others) == 1 and len(set(numbers)) > 5)
-    return enough and not _mostly_dates(sample)
+    units = [found.unit for found in map(numeral, numbers) if found and found.unit]
+    are_labels = len(set(units)) > 2 and 2 * len(units) > len(numbers)  # 1st, 2nd; 4A, 5B
+    return enough and not are_labels and not _mostly_dates(sample)
 
 
 def _mostly_dates(sample: Sequence[Cell]) -> bool:

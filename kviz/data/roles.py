@@ -132,4 +132,4 @@ def _is_row_number(name: str, values: Values, column: Column, table: Table) -> b
     if column.name == "X" and len(others) > 1:  # R's name for the row names that it reads back
         return not any(other.name == "Y" for other in others)
     is_measure = _MEASURE.fullmatch(name) or re.search(r"[(\[]", column.name)
-    return is_first and len(others) > 1 and len(values) >= (30 if name else 5) and not is_measure
+    return is_first and len(others) > 1 and len(values) >= (30 if name else 10) and not is_measure

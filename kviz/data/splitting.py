@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -14,16 +15,26 @@ from kviz.data.rows import Row, filled_rows
 from kviz.errors import KvizError
 
 _PADDING = " \t\r\n\u00a0\ufeff\0\x1a"  # DOS ends a file with \x1a
+# Not (1,234), which is an accountant's negative number.
+_POINT = re.compile(r"\s*\((?!\d+,\d{3}[.)])([-\d.]+(?:, *[-\d.]+)+)\),?\s*")
 
 
 def split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> list[Row]:
     """`skipped` lines came before these. An unclosed quote swallows lines: see `check_quotes`."""
+    if delimiter in (",", SPACES):
+        lines = map(_unwrapped, lines)
     if delimiter != SPACES:
         return list(filled_rows(_records(lines, delimiter, skipped)))
     spaced = [line.replace("\t", "  ").strip() + "\n" for line in lines]
     rows = list(filled_rows(_records(spaced, delimiter, skipped)))
     rows[:LOOK_AHEAD] = [r._replace(text=spaced[r.line - skipped - 1]) for r in rows[:LOOK_AHEAD]]
     return _with_labels_joined(rows)
+
+
+def _unwrapped(line: str) -> str:
+    """A point as textbooks write it, "(2, 10)", loses its brackets."""
+    point = _POINT.fullmatch(line)
+    return f"{point[1]}\n" if point else line
 
 
 def _records(

@@ -44,7 +44,7 @@ def _chosen_table(book: CalamineWorkbook, options: Options) -> Table:
         for sheet in book.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     ]
-    first = None
+    without_numbers = []
     for name in names:
         table = _table(book, name, options)
         if len(names) > 1:
@@ -52,8 +52,8 @@ def _chosen_table(book: CalamineWorkbook, options: Options) -> Table:
             table.notes.insert(0, f"Read '{name}', of {sheets}. --sheet picks another.")
         if any(_holds_numbers(column) for column in table.columns):
             return table
-        first = first or table
-    return first or Table([])
+        without_numbers.append(table)
+    return without_numbers[0] if without_numbers else Table([])
 
 
 def _holds_numbers(column: Column) -> bool:

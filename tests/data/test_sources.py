@@ -182,6 +182,7 @@ def test_a_typo_in_a_sheet_is_placed_by_the_row_number_in_the_sheet():
     [
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
         (workbook(A=POINTS)[:300], "as a workbook"),
+        (workbook(A=[["x", "y"]]), "column names but no rows"),
         (npy(np.array(POINTS))[:-4], "cut short"),
         (npy(np.array([{}, {}])), "Python objects"),
         (b'[{"x": 1},\n{"x": }]', "not valid JSON at line 2"),
@@ -189,7 +190,7 @@ def test_a_typo_in_a_sheet_is_placed_by_the_row_number_in_the_sheet():
         (b"<!DOCTYPE html>\n<html>\n<p>Error 404 today</p>\n", "web page"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 1234\n", "Git LFS"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_damaged_or_foreign_files_are_refused(content, message):
     with pytest.raises(KvizError, match=message):

@@ -78,6 +78,7 @@ FORMS = {
     "a row with one unit": f"{HEADER}\n,(m),\n{BODY}",
     "a row of types": f"{HEADER}\nstring,float,float\n{BODY}",
     "group names above": ",Measures,\n" + CLEAN,
+    "a subtotal": among_rows("Subtotal,0.13,14645.5\n"),
     "a total": CLEAN + "Total,4.955,1015659.75\n",
     "an unlabelled total": CLEAN + ",4.955,1015659.75\n",
     "summary rows": CLEAN + "\nMean,0.99,203131.95\nSD,1.5,445000\nMax,2.125,1000000\n",
