@@ -21,9 +21,10 @@ from kviz.data.options import SPACES, Options
 from kviz.data.parsing import SAMPLE, Style, parse_column
 from kviz.data.rows import Row, filled_rows
 from kviz.data.splitting import swallows_rows
-from kviz.data.table import Table
+from kviz.data.table import Column, Table
 
 _MISSING = sorted({form(word) for word in MISSING for form in (str, str.upper)} | {"NaN", "None"})
+_SWAP = str.maketrans(",.", ".,")
 
 
 @dataclass(frozen=True)
@@ -81,34 +82,50 @@ class Bulk:
             return None  # a short line, and no telling which value it lacks
         columns = []
         for position in range(width):
-            cells = self._cells(frame[position], position in self.plain)
-            if cells is None:
+            read = self._numbers if position in self.plain else self._text
+            column = read(frame, position)
+            if column is None:
                 return None
-            columns.append(parse_column(cells, self.style))
+            columns.append(column)
         return finish(Table(columns, self.layout.notes + notes), self.layout)
 
     def _end_of_data(self, frame: pd.DataFrame) -> tuple[int, list[str]]:
-        first = max(0, len(frame) - LOOK_BACK)
-        tail = frame.iloc[first:].astype(object).fillna("").to_numpy().tolist()
-        rows = list(filled_rows(enumerate(tail, start=first)))
+        rows = _rows(frame.iloc[-LOOK_BACK:])
         footer, notes = find_footer(rows, self.layout)
-        return (rows[-footer - 1].line + 1 if rows else first), notes
+        return (rows[-footer - 1].line + 1 if rows else len(frame)), notes
 
-    def _cells(self, series: pd.Series, plain: bool) -> np.ndarray | None:
-        if not plain:
-            texts = series.cat.categories if series.dtype == "category" else series.dropna()
-            if "\n" in "".join(texts.to_numpy()) and any(
-                swallows_rows(cell, self.delimiter, self.layout.width)
-                for cell in texts
-                if "\n" in cell
-            ):
-                return None
-        elif series.dtype.kind not in "iuf":  # as when a footer was among its numbers
-            try:
-                series = pd.to_numeric(series)
-            except (ValueError, TypeError):
-                return None
-        return series.to_numpy()
+    def _text(self, frame: pd.DataFrame, position: int) -> Column | None:
+        series = frame[position]
+        texts = series.cat.categories if series.dtype == "category" else series.dropna()
+        broken = (
+            [cell for cell in texts if "\n" in cell] if "\n" in "".join(texts.to_numpy()) else []
+        )
+        if any(swallows_rows(cell, self.delimiter, self.layout.width) for cell in broken):
+            return None
+        return parse_column(series.to_numpy(), self.style)
+
+    def _numbers(self, frame: pd.DataFrame, position: int) -> Column | None:
+        series = frame[position]
+        if series.dtype.kind in "iuf":
+            return parse_column(series.to_numpy(), self.style)
+        # One odd cell makes pandas keep many as text. Only the odd ones need a closer look.
+        cells = series.to_numpy(dtype=object)
+        if self.decimal == ",":
+            series = series.map(
+                lambda cell: cell.translate(_SWAP) if isinstance(cell, str) else cell
+            )
+        values = np.array(pd.to_numeric(series, errors="coerce"), dtype=np.float64)
+        odd = np.flatnonzero(np.isnan(values) & series.notna().to_numpy())
+        if any(is_aside(row, self.layout) for row in _rows(frame.iloc[odd])):
+            return None
+        usual = np.flatnonzero(~np.isnan(values))[: max(SAMPLE, 5 * len(odd))]
+        rows = np.union1d(odd, usual)
+        part = parse_column(cells[rows], self.style)
+        if part.values is None:
+            return None
+        values[rows] = part.values
+        kept = parse_column(values, self.style).values  # without the caller's missing codes
+        return Column(cells, kept, strays=rows[part.strays].tolist(), doubt=part.doubt)
 
     def _frame(self, text: TextIO) -> pd.DataFrame | None:
         # Given a path, pandas reads on all cores, but it counts lines in its own way: only a
@@ -135,3 +152,9 @@ class Bulk:
                 )
             except pd.errors.ParserError:
                 return None
+
+
+def _rows(frame: pd.DataFrame) -> list[Row]:
+    """Rows whose `line` is their index in the frame."""
+    cells = frame.astype(object).fillna("").to_numpy().tolist()
+    return list(filled_rows(zip(frame.index, cells)))

@@ -10,6 +10,7 @@ POINTS = np.random.default_rng(0).normal(size=(1500, 2)) * [1, 5000]
 CLEAN = "id,name,x,y\n" + "".join(
     f"{row},n{row % 3},{x!r},{y!r}\n" for row, (x, y) in enumerate(POINTS.tolist())
 )
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 LATE = "\n1400,n2,"
 
 REGULAR = {
@@ -19,8 +20,10 @@ REGULAR = {
     "old Mac": CLEAN.replace("\n", "\r"),
     "late accent": CLEAN.replace(LATE, "\n1400,Zoë,"),
     "quoted line break": CLEAN.replace(LATE, '\n1400,"two\nlines",'),
+    "late minus": CLEAN.replace(LATE, "\n9,n1,−1.5,1" + LATE),
+    "late thousands": GERMAN.replace("\n1400;", "\n9;n1;1;12.500\n1400;"),
     "titled": "A title\n\n" + CLEAN,
-    "German": "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
+    "German": "sep=;\n" + GERMAN,
     "aligned": CLEAN.replace(",", "   ").replace("\n", "\n  "),
     "trailing commas": CLEAN.replace("\n", ",\n") + ",,,,\n",
     "money": CLEAN.replace("\n", " €\n"),
@@ -30,7 +33,6 @@ REGULAR = {
 IRREGULAR = {
     "late comment": CLEAN.replace(LATE, "\n# a comment" + LATE),
     "late header": CLEAN.replace(LATE, "\nid,name,x,y" + LATE),
-    "late minus": CLEAN.replace(LATE, "\n9,n1,−1.5,1" + LATE),
     "late doubled tab": CLEAN.replace(LATE, LATE + ",").replace(",", "\t"),
 }
 
@@ -64,7 +66,7 @@ def test_large_and_small_files_read_alike(form, read_as_large, monkeypatch):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN.replace(LATE, LATE + "x"), r"row 1,401 \(line 1,402\)"),
+        (CLEAN.replace(LATE, LATE + "x"), "in row 1,401"),
         (CLEAN.replace(LATE, LATE + "1,"), "Line 1,402 has 5 values"),
         (CLEAN.replace(LATE, "\n9,n1,5" + LATE).replace(",", " "), "Line 1,402 has 3 values"),
         (CLEAN.replace(LATE, '\n1400,"n2,').replace("1450,n1", '1450,n1"'), "not closed"),
