@@ -128,7 +128,7 @@ class _Step:
 
     def __init__(self, space: Space, centroids: Floats, allowance: Floats) -> None:
         self.space, self.points, self.k = space, space.embedded, centroids.shape[1]
-        self.written = centroids[1]
+        self.written, self._as_given = centroids[1], (centroids, allowance)
         if space.metric.angular:
             turn = np.linalg.norm(allowance, axis=2) / np.linalg.norm(centroids, axis=2)
             allowance = np.broadcast_to(1.1 * turn[..., None], allowance.shape)
@@ -136,6 +136,10 @@ class _Step:
         self.doubt, self.allowance = allowance
         self.labels = space.metric.nearest(self.points, self.before)
         self.expected = self.centres(self.labels[None])[0]
+
+    def if_rounded(self, decimals: int) -> _Step:
+        centroids, allowance = self._as_given
+        return _Step(self.space, centroids, allowance + 0.5 * 10.0**-decimals)
 
     def centres(self, labels: np.ndarray) -> Floats:
         """(ways, n) -> (ways, k, d), with NaN for an empty cluster."""
@@ -270,13 +274,16 @@ def _mistakes(step: _Step) -> Iterator[tuple[str, bool]]:
     sizes = np.bincount(step.labels, minlength=k)[:, None]
     expected, wrong = step.compared()
 
-    def gives(centres: Floats, spread: float = 0.0) -> bool:
-        return _pairing(step.agreement(metric.embed(centres), spread)) is not None
+    def gives(centres: Floats) -> bool:
+        return _pairing(step.agreement(metric.embed(centres))) is not None
 
     def by(labels: np.ndarray) -> Floats:
         return step.centres(labels[None])[0]
 
-    yield "The centroids did not move: the update was skipped, or not stored.", gives(before)
+    places = int(written_digits(step.written)[0].max())
+    coarse = step.if_rounded(places).order() is not None
+    unmoved = "The centroids did not move: the update was skipped, or not stored."
+    yield unmoved, gives(before) and not coarse
     filled = ~np.isnan(right[:, 0])
     yield (
         "An empty cluster's centroid should stay put, or move to a place among the data.",
@@ -295,17 +302,19 @@ def _mistakes(step: _Step) -> Iterator[tuple[str, bool]]:
         both = f"The run uses the {other.name} metric throughout. Try --metric {other.name}."
         yield both, gives(other.centres(raw, labels, k))
 
-    places = int(written_digits(step.written)[0].max())
-    if places < 8 and not metric.angular:
-        yield (
-            f"The values are rounded to {_places(places)}, which is coarse for this data. "
-            f"If that is meant, use --decimals {places}.",
-            gives(right, 0.5 * 10.0**-places),
+    if places < 8:
+        cause, unit = "" if places else ", as by integer division or an integer array", 10**places
+        cut, floored, near = (
+            gives(to(right * unit) / unit) for to in (np.trunc, np.floor, np.rint)
         )
-        cause = "" if places else ", as by integer division or an integer array"
         yield (
             f"The values are cut off to {_places(places)}{cause}, not rounded.",
-            any(gives(cut(right * 10**places) / 10**places) for cut in (np.trunc, np.floor)),
+            (cut or floored) and not near,
+        )
+        yield (
+            f"The values may be rounded to {_places(places)}, which is coarse for this data. "
+            f"If that is meant, use --decimals {places}.",
+            coarse,
         )
     costs = metric.costs(points, before)
     yield "Points go to the farthest centroid, not the nearest.", gives(by(costs.argmax(axis=1)))

@@ -71,7 +71,10 @@ def _read_file(path: str | os.PathLike[str]) -> Dataset:
     # Columns must be asked for, or those that count iterations and clusters would be left out.
     if not (names := data.numeric_columns(content, name)):
         raise KvizError(f"The history '{name}' holds no numbers. {_FORM}")
-    return data.read_bytes(content, name, columns=list(names))
+    try:
+        return data.read_bytes(content, name, columns=list(names))
+    except KvizError as error:  # its remedies are options, and those apply to the points
+        raise KvizError(f"In the history '{name}': {str(error).splitlines()[0]}") from error
 
 
 def _read_frame(frame: Any) -> Dataset:

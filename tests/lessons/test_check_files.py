@@ -74,6 +74,7 @@ def test_a_data_frame_is_a_history():
         (PLAIN.replace("1,1,3.67", "1,0,3.67"), "cluster 0 twice in iteration 1"),
         (PLAIN.replace("3.67,2.67", "nan,nan"), "Row 4 of the history"),
         (table("iteration,cluster,x\n", "{},{},{}"), "1 column of coordinates"),
+        (PLAIN.replace("4.5", "about 4"), "In the history 'history.csv': Column 'x'"),
         ("a,b\nc,d\n", "no numbers"),
     ],
 )

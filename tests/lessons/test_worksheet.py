@@ -141,7 +141,7 @@ def test_markdown_links_to_real_pictures_and_keeps_names_as_text(folder):
     key = made.key.read_text("utf-8")
     assert r"| Point | a\|\*b\* | &lt;b&gt;\$x\$ | \[c\](d) |" in key
     assert "<" not in key
-    assert "(my%20%281%29-key-start.png)" in key
+    assert "(my%20%281%29-key-iteration-1.png)" in key
     assert sorted(made.pictures) == sorted(Path().glob("*.png"))
     assert all(len(Image.open(path).getcolors(1 << 16)) > 10 for path in made.pictures)
 

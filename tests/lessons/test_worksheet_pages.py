@@ -7,7 +7,7 @@ import kviz
 from kviz.lessons.worksheet import files
 from kviz.lessons.worksheet.pdf import PAPERS, pages
 from kviz.render.glyphs import width
-from kviz.render.marks import Text
+from kviz.render.marks import Discs, Text
 
 RNG = np.random.default_rng(0)
 CASES = {
@@ -73,3 +73,11 @@ def test_the_plot_names_every_point_and_points_in_one_place_together(laid_out):
     exercise, _ = laid_out(data=[[0, 0], [3, 1], [3, 1], [5, 5]], k=2)
     marks = exercise[0].layers[-1].marks(1)
     assert [mark.text for mark in marks if isinstance(mark, Text)] == ["A", "B, C", "D"]
+
+
+@pytest.mark.parametrize("case", ["made up", "line"])
+def test_every_plot_is_large_enough_to_number_its_centroids(laid_out, case):
+    exercise, key = laid_out(**CASES[case])
+    plots = [layer.marks(1) for page in exercise + key for layer in page.layers[2::2]]
+    discs = [[mark for mark in marks if isinstance(mark, Discs)][-1] for marks in plots]
+    assert {tuple(mark.texts) for mark in discs} == {("1", "2", "3")}

@@ -18,10 +18,16 @@ def exercise(problem: Problem, plot: Plot, longest: int) -> tuple[tuple[Block, .
     """`longest` is the most iterations that a right answer takes."""
     tables = problem.iterations or _BLANKS * math.ceil(longest / _BLANKS)
     blanks = (_blanks(problem, i) for i in range(tables))
-    return statement(problem, replace(plot, large=True)), _rules(problem), *blanks, _result(problem)
+    return (
+        statement(problem, (replace(plot, large=True),)),
+        _rules(problem),
+        *blanks,
+        _result(problem),
+    )
 
 
-def statement(problem: Problem, plot: Plot) -> tuple[Block, ...]:
+def statement(problem: Problem, beside: tuple[Block, ...]) -> tuple[Block, ...]:
+    """The task and its points, with `beside` next to them."""
     places, raw = problem.places, problem.scaled_from
     starts = []
     for j, centroid in enumerate(problem.start):
@@ -49,9 +55,9 @@ def statement(problem: Problem, plot: Plot) -> tuple[Block, ...]:
             "The centroids are in these units too."
         )
     if len(problem.columns) > 2:
-        remarks.append(f"The plot shows two columns; distances use all {len(problem.columns)}.")
+        remarks.append(f"Plots show two columns; distances use all {len(problem.columns)}.")
     table = Grid(("Point", *header), tuple((name, *row) for name, row in zip(NAMES, cells)))
-    return Paragraph(text), *map(Paragraph, remarks), Beside((table,), (plot,))
+    return Paragraph(text), *map(Paragraph, remarks), Beside((table,), beside)
 
 
 def _rules(problem: Problem) -> tuple[Block, ...]:

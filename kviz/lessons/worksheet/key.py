@@ -38,7 +38,7 @@ _MOST_WITH_ROOTS = 3  # clusters; with more, a table has room only for the squar
 def answers(
     problem: Problem, steps: list[Iteration], plots: list[Plot]
 ) -> tuple[tuple[Block, ...], ...]:
-    sections = [statement(problem, plots[0]), _answer(problem, steps)]
+    sections = [statement(problem, _answer(problem, steps))]
     for i, step in enumerate(steps):
         assign = _assign(problem, step, steps[i - 1] if i else None)
         beside, below = tuple(_update(problem, step)), tuple(_measure(problem, step))

@@ -22,7 +22,7 @@ from kviz.render.glyphs import one_line
 from kviz.render.marks import Box, Page
 from kviz.story.style import Style
 
-_PLOT, _LINE_PLOT, _SCALE = (440, 360), (640, 180), 1.5
+_PLOT, _LINE_PLOT, _SCALE = (440, 360), (640, 225), 1.5
 
 
 def markdown(handouts: Sequence[Handout], path: Path) -> tuple[str, dict[Path, Plot]]:

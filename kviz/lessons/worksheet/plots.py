@@ -56,10 +56,10 @@ def plot_layers(plot: Plot, box: Box, style: Style, scale: float) -> list[Layer]
 def _flattened(view: View) -> View:
     """A few points need no piles: they stand in one row, just above the centroids' line."""
     xy, track = view.xy.copy(), view.track.copy()
-    xy[:, 1], track[..., 1] = 0.5, 0.25
+    xy[:, 1], track[..., 1] = 0.35, 0
     # Below 1 the axis that counts the piles has nothing to number.
-    bounds = view.bounds._replace(bottom=0.05, top=0.95)
-    return replace(view, xy=xy, track=track, bounds=bounds, ylabel="")
+    bounds = view.bounds._replace(bottom=-0.3, top=0.75)
+    return replace(view, xy=xy, track=track, bounds=bounds, ylabel="", outline=view.outline[:0])
 
 
 def _trace(problem: Problem, steps: list[Iteration]) -> Trace:

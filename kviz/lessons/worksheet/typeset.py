@@ -18,7 +18,7 @@ BODY, SMALL = 9.5, 8.5
 _GAP, _GUTTER = 6.0, 18.0
 _ROW, _BLANK_ROW, _BLANK_CELL, _WIDEST_CELL = 13.5, 18.0, 46.0, 150.0
 _PLOT, _LARGE_PLOT = (225.0, 185.0), (300.0, 235.0)
-_LINE_PLOT = 105.0  # its height; it is as wide as the page
+_LINE_PLOT = 128.0  # its height; it is as wide as the page
 
 
 @dataclass(frozen=True)
@@ -94,9 +94,13 @@ def _beside(block: Beside, room: float) -> list[Strip]:
         return typeset(block.left + block.right, room)
     if isinstance(block.right[0], Plot):
         right = min(least_right + spare * block.right[0].large, _LARGE_PLOT[0])
+    elif isinstance(block.right[0], Heading):
+        right = least_right + 0.8 * spare
     else:
         right = least_right + spare * least_right / (least_left + least_right)
     lefts, rights = typeset(block.left, room - _GUTTER - right), typeset(block.right, right)
+    if isinstance(block.right[0], Heading):  # level with the table's header
+        rights[0] = Strip(rights[0].height - 4, tuple(stacked(rights[:1], dy=-4)))
     # What the left has beyond the right's height may go on to the next page.
     level = next(
         (i for i in range(len(lefts)) if height_of(lefts[:i]) >= height_of(rights)), len(lefts)
