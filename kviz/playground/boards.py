@@ -49,12 +49,14 @@ def preview(setup: Setup, like: View) -> Storyboard:
     """One scene, for a centroid in mid-drag: the regions and colours that this start gives."""
     trace = setup.run(iterations=1)
     style = style_for(trace, setup.style)
-    view = replace(_framed(make_view(trace, style), setup.frame), slots=like.slots)
-    scene = Script(trace, style, view).assign(0)
+    scene = Script(trace, style).assign(0)
     (panel,) = scene.panels
     assert isinstance(panel, Scatter)
+    view = replace(_framed(panel.view, setup.frame), slots=like.slots)
     caption = f"With the centroids here, ε is {number(trace.assign_epsilon[0], 4)}. Let go to run."
-    scene = replace(scene, caption=caption, panels=(replace(panel, colouring=(0, 0)),), side=())
+    scene = replace(
+        scene, caption=caption, panels=(replace(panel, view=view, colouring=(0, 0)),), side=()
+    )
     return Storyboard((scene,), style, caption)
 
 

@@ -39,6 +39,11 @@ def choose(setup: Setup, fields: Fields) -> Setup:
     return setup.with_data(built_in(fields.get("name", str)))
 
 
+def narrow(setup: Setup, fields: Fields) -> Setup:
+    chosen = [wanted is True for wanted in fields.get("columns", list)]
+    return setup.with_columns(edits.narrowed(setup.whole, chosen))
+
+
 def configure(setup: Setup, fields: Fields) -> Setup:
     """A new k, seed or method gives up centroids that were placed by hand."""
     if "k" in fields:
@@ -98,7 +103,8 @@ def remove(setup: Setup, fields: Fields) -> Setup:
 
 
 CHANGES: dict[str, Callable[[Setup, Fields], Setup]] = {
-    change.__name__: change for change in (choose, configure, paint, erase, move, place, remove)
+    change.__name__: change
+    for change in (choose, narrow, configure, paint, erase, move, place, remove)
 }
 
 

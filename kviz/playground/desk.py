@@ -22,6 +22,7 @@ from kviz.playground.edits import EDITED
 from kviz.playground.fields import Fields
 from kviz.playground.page import playground_page
 from kviz.playground.setups import Setup, Setups
+from kviz.story.view import make_view
 from kviz.web.payload import payload
 from kviz.words import check_choice, count
 
@@ -31,6 +32,7 @@ FORMATS = {
     "html": "text/html; charset=utf-8",
     "npz": "application/octet-stream",
 }
+MOST_OFFERED = 60  # columns to choose among
 ACTIONS = ("show", "drag", "download", *changes.CHANGES)
 
 
@@ -47,7 +49,9 @@ class Desk:
     def __init__(self, first: Setup, scratch: Path) -> None:
         self._first, self._scratch, self._setups = first, scratch, Setups()
         self._rendering = threading.Lock()
-        board_of(first)
+        # A style that does not suit the data is refused now, and not in the page.
+        if trace := board_of(first).trace:
+            make_view(trace, first.style)
 
     def page(self) -> Reply:
         return Reply(playground_page(self._first.style).encode(), FORMATS["html"])
@@ -75,14 +79,16 @@ class Desk:
 
     def _shown(self, setup: Setup) -> Reply:
         board, options, data = board_of(setup), setup.options, setup.data
-        n, as_read = len(data.points), data.account.rows_read - data.account.rows_dropped
-        edited = data.name.endswith(EDITED) or n != as_read or not n
+        n, columns = len(data.points), setup.whole.columns
+        edited = data.name.endswith(EDITED) or not n
+        offered = columns if 2 < len(columns) <= MOST_OFFERED else ()
         return Reply.of(
             setup=self._setups.keep(setup),
             story=payload(board.story),
             runs=board.trace is not None,
             name=data.name or "Your data",
             account=[f"{count(n, 'point')}."] if edited else describe(data),
+            columns=[(name, name in data.columns) for name in offered],
             k=str(options["k"]),
             seed=str(options["seed"]),
             init=options["init"] if setup.placed is None else changes.BY_HAND,

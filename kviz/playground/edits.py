@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +22,7 @@ def painted(data: Dataset, view: View, places: Points) -> Dataset:
     if view.kind == "projection":
         raise KvizError(
             f"This data has {len(data.columns)} columns, and a place in the plot gives only two. "
-            "Paint on data with one or two columns, or start from a blank sheet."
+            "Choose two of them to paint on, or start from a blank sheet."
         )
     left, right, bottom, top = view.bounds
     corners = in_data_units(view, np.array([[left, bottom], [right, top]]))
@@ -31,7 +33,7 @@ def painted(data: Dataset, view: View, places: Points) -> Dataset:
         data,
         np.concatenate([data.points, new]),
         np.concatenate([data.rows, rows]),
-        data.truth and np.pad(data.truth.codes, (0, len(new)), constant_values=-1),
+        lambda codes: np.pad(codes, (0, len(new)), constant_values=-1),
         data.account.rows_read + len(new),
     )
 
@@ -42,8 +44,17 @@ def erased(data: Dataset, view: View, places: Points, radius: Points) -> Dataset
     for x, y in places:
         near = np.flatnonzero(np.abs(view.xy[:, 0] - x) <= radius[0])
         kept[near] &= np.hypot(*((view.xy[near] - (x, y)) / radius).T) > 1
-    codes = data.truth and data.truth.codes[kept]
-    return _edited(data, data.points[kept], data.rows[kept], codes, data.account.rows_read)
+    return _edited(
+        data, data.points[kept], data.rows[kept], lambda codes: codes[kept], data.account.rows_read
+    )
+
+
+def narrowed(data: Dataset, chosen: list[bool]) -> Dataset:
+    if len(chosen) != len(data.columns) or not any(chosen):
+        raise KvizError("There is nothing to cluster without a column. Keep at least one.")
+    points = np.ascontiguousarray(data.points[:, chosen])
+    points.flags.writeable = False
+    return replace(data, points=points, columns=tuple(compress(data.columns, chosen)))
 
 
 def blank() -> Dataset:
@@ -64,11 +75,15 @@ def in_data_units(view: View, places: Points) -> Points:
 
 
 def _edited(
-    data: Dataset, points: Points, rows: NDArray[np.int64], codes: NDArray | None, rows_read: int
+    data: Dataset,
+    points: Points,
+    rows: NDArray[np.int64],
+    recode: Callable[[NDArray[np.int32]], NDArray[np.int32]],
+    rows_read: int,
 ) -> Dataset:
     points.flags.writeable = False
     truth = None
-    if data.truth is not None and codes is not None and (codes >= 0).any():
+    if data.truth is not None and ((codes := recode(data.truth.codes)) >= 0).any():
         truth = replace(data.truth, codes=codes)
     name = data.name.removesuffix(EDITED) + EDITED
     account = replace(data.account, rows_read=rows_read)

@@ -47,7 +47,7 @@ def serve(
     browser: bool = True,
     announce: Callable[[str], None] = partial(print, flush=True),  # noqa: B008
 ) -> None:
-    """Serve the playground until Ctrl-C. `options` are those of `record`; port 0 is any free one."""
+    """Serve the playground until Ctrl-C. `options` are `record`'s; port 0 is any free one."""
     with listening(source, options, style, port) as server, suppress(KeyboardInterrupt):
         announce(f"The playground is at {server.address} (Ctrl-C stops it)")
         if browser:

@@ -41,11 +41,12 @@ class Frame(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Setup:
     data: Dataset
+    whole: Dataset  # as it was read, before columns were chosen or points edited
     style: Style
     options: Mapping[str, Any] = field(default_factory=_DEFAULTS.copy)  # of kviz.record
     placed: Points | None = None  # (k, d) in the data's units: a start in place of `init`
     frame: Frame | None = None
-    saved: Trace | None = None  # shown as it was recorded, until something changes
+    saved: Trace | None = None  # a run already recorded, shown until something changes
 
     def changed(self, **changes: Any) -> Setup:
         return replace(self, saved=None, **changes)
@@ -54,10 +55,13 @@ class Setup:
         return self.changed(options={**self.options, **options})
 
     def with_data(self, data: Dataset) -> Setup:
-        """Other data keeps the options, but not what was said of the old columns."""
-        style = replace(self.style, axes=None, xlabel=None, ylabel=None, units="data")
         setup = self.with_options(k=data.natural_k or self.options["k"])
-        return setup.changed(data=data, style=style, placed=None, frame=None)
+        return setup.with_columns(data).changed(whole=data)
+
+    def with_columns(self, data: Dataset) -> Setup:
+        """Keeps the options, but not what was said of the old columns."""
+        style = replace(self.style, axes=None, xlabel=None, ylabel=None, units="data")
+        return self.changed(data=data, style=style, placed=None, frame=None)
 
     def with_trace(self, trace: Trace) -> Setup:
         options = {name: getattr(trace, name) for name in ("seed", "metric", "tol", "max_iter")}
@@ -83,7 +87,7 @@ class Setup:
 def first_setup(source: Dataset | Trace, options: Mapping[str, Any], style: Style) -> Setup:
     """Raises if the user's own options cannot run."""
     data = api.read(source)
-    setup = Setup(data, style).with_options(k=data.natural_k or DEFAULT_K)
+    setup = Setup(data, data, style).with_options(k=data.natural_k or DEFAULT_K)
     if isinstance(source, Trace):
         setup = setup.with_trace(source)
     if not options:
@@ -96,8 +100,7 @@ def first_setup(source: Dataset | Trace, options: Mapping[str, Any], style: Styl
         trace = setup.with_options(k=options.get("k")).run()
         setup = setup.with_options(k=trace.k, init=_DEFAULTS["init"])
         return setup.changed(placed=centroids_of(trace, 0))
-    setup.run(max_iter=1, iterations=None)
-    return setup
+    return replace(setup, saved=setup.run())
 
 
 def centroids_of(trace: Trace, state: int) -> Points:
@@ -132,5 +135,6 @@ class Setups:
             return self._kept[name]
 
     def _too_many(self) -> bool:
-        values = sum(data.points.size for data in {setup.data for setup in self._kept.values()})
+        held = {data for setup in self._kept.values() for data in (setup.data, setup.whole)}
+        values = sum(data.points.size for data in held)
         return len(self._kept) > MOST_SETUPS or values > MOST_VALUES

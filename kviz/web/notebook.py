@@ -21,7 +21,7 @@ class Replay:
 
     @cached_property
     def _png(self) -> str:
-        return poster(self.story)
+        return poster(self.story, "png")
 
     def _repr_html_(self) -> str:
         css = theme_css(self.story.style)
@@ -29,7 +29,7 @@ class Replay:
         # With no id to clash, the same output can stand in a page any number of times.
         return (
             f'<div class="kviz-replay" data-css="{escape(css)}" data-story="{payload(self.story)}">'
-            f"{poster_tag(self.story, self._png)}</div>\n"
+            f"{poster_tag(self.story, self._png, 'png')}</div>\n"
             f"<script>{script(STATIC / 'notebook.js')}</script>"
         )
 

@@ -16,7 +16,7 @@ TITLE = "k-means, step by step"
 def html_page(story: Storyboard) -> str:
     style = story.style
     body = (
-        f"<main>{poster_tag(story, poster(story))}</main>\n"
+        f"<main>{poster_tag(story, poster(story, 'webp'), 'webp')}</main>\n"
         f'<script type="text/plain" id="story">{payload(story)}</script>\n'
         f"<script>{script(STATIC / 'page.js')}</script>"
     )

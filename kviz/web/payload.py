@@ -38,7 +38,7 @@ class _Writer:
             "shapes": SHAPES,
             "markers": [np.round(outline, 2).tolist() for outline in markers],
             "description": self._story.description,
-            "titled": style.shows("title") or style.title is not None,
+            "titled": style.titled,
             "captioned": style.shows("caption"),
             "ticks": style.shows("ticks"),
             "scenes": scenes,

@@ -4,20 +4,29 @@ from __future__ import annotations
 
 import base64
 import io
+from dataclasses import replace
 from html import escape
+from typing import Literal
 
 from kviz.render.compose import Composer
 from kviz.render.raster import Painter
 from kviz.story.scene import Storyboard
 
+_LONGEST = 960  # pixels; few readers ever see it, and all of them download it
 
-def poster(story: Storyboard) -> str:
-    """The poster scene as a PNG in base64."""
+Format = Literal["png", "webp"]
+
+
+def poster(story: Storyboard, format: Format) -> str:
+    """The poster scene, in base64."""
+    width, height = story.style.pixels
+    shrink = min(_LONGEST / max(width, height), 1)
+    style = replace(story.style, size=(round(width * shrink), round(height * shrink)))
     file = io.BytesIO()
-    Painter().paint(Composer(story.style).page(story.poster)).image().save(file, "PNG")
+    Painter().paint(Composer(style).page(story.poster)).image().save(file, format, lossless=True)
     return base64.b64encode(file.getvalue()).decode()
 
 
-def poster_tag(story: Storyboard, png: str) -> str:
-    alt = escape(story.description)
-    return f'<img src="data:image/png;base64,{png}" alt="{alt}" style="max-width:100%">'
+def poster_tag(story: Storyboard, picture: str, format: Format) -> str:
+    source, alt = f"data:image/{format};base64,{picture}", escape(story.description)
+    return f'<img src="{source}" alt="{alt}" style="max-width:100%">'

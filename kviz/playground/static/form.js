@@ -1,9 +1,22 @@
 // The settings beside the plot: each change is a request, and each answer sets them all.
 
-import { setText } from "../../web/static/dom.js";
+import { el, setText } from "../../web/static/dom.js";
 import { ask, saveAs } from "./ask.js";
 
 export const byId = (id) => document.getElementById(id);
+
+const columnBoxes = () => [...byId("columns").querySelectorAll("input")];
+
+/** Keeps the boxes, and so the focus, while the names stay the same. */
+function showColumns(columns) {
+  const group = byId("columns");
+  const names = JSON.stringify(columns.map(([name]) => name));
+  const chip = ([name]) => el("label.chip", {}, el("input", { type: "checkbox" }), el("span", {}, name));
+  if (group.dataset.names !== names) group.replaceChildren(...columns.map(chip));
+  group.dataset.names = names;
+  group.hidden = !columns.length;
+  columnBoxes().forEach((box, i) => (box.checked = columns[i][1]));
+}
 
 export const form = {
   show(answer) {
@@ -15,6 +28,7 @@ export const form = {
     const listed = [...byId("name").options].find(({ text, value }) => value && text === answer.name);
     Object.assign(byId("own"), { text: answer.name, hidden: !!listed });
     byId("name").value = listed?.value ?? "";
+    showColumns(answer.columns);
     setText(byId("account"), answer.account.join(" "));
     for (const button of byId("files").children) button.disabled = !answer.runs;
   },
@@ -54,6 +68,8 @@ export function wireSettings(session, pick) {
     session.change("choose", { name: target.value }, "start");
     if (target.value === "blank") pick("paint");
   };
+  byId("columns").onchange = () =>
+    session.change("narrow", { columns: columnBoxes().map((box) => box.checked) }, "start");
   byId("dismiss").onclick = () => form.fail("");
 }
 

@@ -7,7 +7,7 @@ import { Hand } from "./hand.js";
 import { Session } from "./session.js";
 
 const ADVICE = {
-  move: "Drag a centroid, at any step, and the run goes on from there.",
+  move: "Drag a centroid at any step to go on from there.",
   place: "Click to add a centroid. Click one to take it away.",
   paint: "Click for one point, or drag to spray many.",
   erase: "Click or drag over points to erase them.",

@@ -15,10 +15,11 @@ function toUnit(vector) {
   return vector.map((x) => x / length);
 }
 
-function written(value, digits = 15) {
+function written(value, digits = 15, fewest = 1) {
   const size = Math.abs(value);
   const notation = size && (size < 1e-5 || size >= 1e15) ? "scientific" : "standard";
-  const options = { notation, maximumSignificantDigits: digits, useGrouping: size >= 1e4 };
+  const precision = { minimumSignificantDigits: size ? fewest : 1, maximumSignificantDigits: digits };
+  const options = { notation, useGrouping: size >= 1e4, ...precision };
   return (value + 0).toLocaleString("en-US", options).replace("E", "e").replaceAll("-", "−");
 }
 
@@ -51,7 +52,7 @@ export function pointFacts({ view, panel, centroids }, i) {
     const all = distances.length <= 2 * LISTED;
     const rows = (all ? [...distances.keys()] : nearest.slice(0, LISTED)).map((j) => {
       const whole = Math.floor(Math.log10(distances[j] || 1)) + 1;
-      const text = written(distances[j], whole > digits && whole < 7 ? whole : digits);
+      const text = written(distances[j], whole > digits && whole < 7 ? whole : digits, digits);
       return [`Centroid ${j + 1}`, text, view.slots[j], j === nearest[0]];
     });
     if (!all) rows.push([`and ${distances.length - LISTED} farther`, ""]);

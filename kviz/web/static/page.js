@@ -4,6 +4,10 @@ import { keepLink, linkedStep } from "./link.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
+// The poster comes back only if this browser cannot run the player.
+const poster = document.querySelector("img");
+poster.hidden = true;
+
 unpack(document.getElementById("story").textContent).then((story) => {
   const player = new Player(1);
   player.element.classList.add("whole");
@@ -11,4 +15,4 @@ unpack(document.getElementById("story").textContent).then((story) => {
   player.load(story, linkedStep());
   keepLink(player);
   addEventListener("keydown", (event) => player.controls.key(event));
-});
+}).finally(() => (poster.hidden = false));

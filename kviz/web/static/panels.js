@@ -27,7 +27,7 @@ class ScatterPanel {
     Object.assign(this, { story, panel });
     setText(this.heading, panel.heading);
     this.heading.hidden = !among.some((other) => other.heading);
-    this.key.hidden = !among.some((other) => other.status || other.legend?.length);
+    this.key.hidden = among.length < 2 && !panel.status && !panel.legend.length;
     this.marks = panel.legend.map(([, slot]) => {
       const outline = story.markers[slot % story.markers.length];
       return icon(`M${outline.map(([x, y]) => [12 + 7 * x, 12 - 7 * y]).join(" ")}z`);

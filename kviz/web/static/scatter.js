@@ -48,7 +48,7 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
   }
   if (panel.rings && shows.rings && t >= 1 && !(dense && panel.rings.length > 20)) {
     const ring = Math.max(1.45 * pointRadius(view, plot) + 1.7, 3.5);
-    for (const i of panel.rings) pen.disc(drawn.point(i), ring, null, colours.ink, 1.1);
+    for (const i of panel.rings) pen.disc(drawn.point(i), ring, null, colours.ink, Math.min(ring / 6, 1.1));
   }
   drawTies(drawn);
   if (panel.trails && shows.trails && last) drawTrails(drawn, first);

@@ -1,0 +1,124 @@
+"""What each request does to the run, as the downloaded trace shows it."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import kviz
+from kviz.data import BUILT_INS, read
+
+FRAME = [[-5, -5], [15, 15]]
+SQUARE = [[0, 0], [0, 1], [10, 0], [10, 1]]
+
+
+def test_every_built_in_is_the_one_that_record_reads(start):
+    client = start()
+    for name in BUILT_INS:
+        client.do("choose", name=name)
+        assert_array_equal(client.trace().points, read(name).points)
+        assert client.trace().k == BUILT_INS[name].k
+
+
+def test_the_options_give_the_run_that_record_gives(start):
+    client = start(read("iris"), max_iter=2)
+    seed = 2**60 + 1
+    client.do(
+        "configure", k="4", seed=str(seed), init="k-means++", metric="manhattan", standardize=True
+    )
+    wanted = kviz.record(
+        "iris", 4, seed=seed, init="k-means++", metric="manhattan", standardize=True, max_iter=2
+    )
+    assert_array_equal(client.trace().centroids, wanted.centroids)
+    assert client.shown["seed"] == str(seed)
+
+
+def test_a_start_from_the_command_line_is_kept_until_k_changes(start):
+    client = start(read(SQUARE), init="1,1;9,0")
+    assert (client.do("show")["init"], client.shown["k"]) == ("hand", "2")
+    assert client.trace().centroids[0].tolist() == [[1, 1], [9, 0]]
+    assert client.do("configure", k="3")["init"] == "random"
+
+
+@pytest.mark.parametrize("uploaded", [False, True])
+def test_a_saved_trace_is_shown_as_recorded_and_can_then_be_changed(start, tmp_path, uploaded):
+    trace = kviz.Trace.from_centroids(SQUARE, [[[0, 0], [3, 3]], [[1, 1], [7, 7]]])
+    client = start(None if uploaded else trace)
+    if uploaded:
+        client.upload("run.npz", trace.save(tmp_path / "run.npz").read_bytes())
+    assert_array_equal(client.trace().centroids, trace.centroids)
+    client.do("move", state=1, centroid=1, places=[[9, 1]], frame=FRAME)
+    assert client.trace().centroids[[0, -1]].tolist() == [[[1, 1], [9, 1]], [[0, 0.5], [10, 0.5]]]
+
+
+def test_a_broken_trace_is_named_as_the_user_named_it(start):
+    with pytest.raises(kviz.KvizError, match=r"^[^/]*'mine.npz'[^/]*$"):
+        start().upload("mine.npz", b"not a trace")
+
+
+@pytest.mark.parametrize("style", [{}, {"axes": "y,x"}])
+@pytest.mark.parametrize("standardize", [False, True])
+def test_a_centroid_moved_in_mid_run_starts_from_where_the_others_stood(start, standardize, style):
+    client = start(read("blobs"), style, standardize=standardize)
+    before = client.trace()
+    client.do("move", state=2, centroid=1, places=[[8, 2]], frame=FRAME)
+    after, wanted = client.trace(), before.to_data_units(before.centroids[2])
+    wanted[1] = [2, 8] if style else [8, 2]
+    assert_allclose(after.to_data_units(after.centroids[0]), wanted)
+
+
+def test_in_a_projection_a_centroid_lands_on_a_point_and_painting_needs_two_columns(start):
+    client = start(read("iris"))
+    client.do("move", state=0, centroid=0, places=[[-50, 0]], frame=FRAME)
+    assert client.trace().centroids[0, 0].tolist() == [4.3, 3.0, 1.1, 0.1]
+    with pytest.raises(kviz.KvizError, match=r"4 columns.*Choose two"):
+        client.do("paint", places=[[1, 1]], frame=FRAME)
+    client.do("narrow", columns=[False, False, True, True])
+    client.do("paint", places=[[3, 2]], frame=FRAME)
+    assert client.trace().points[[0, -1]].tolist() == [[1.4, 0.2], [3, 2]]
+
+
+def test_painted_points_get_new_rows_and_no_class(start):
+    client = start(read(SQUARE, truth=list("aabb")), k=2)
+    client.do("erase", places=[[10, 1.2]], radius=[[0.5, 0.5]], frame=FRAME)
+    client.do("paint", places=[[4.123456, 5], [6, 7]], frame=FRAME)
+    trace = client.trace()
+    assert trace.points.tolist() == [*SQUARE[:3], [4.12, 5], [6, 7]]
+    assert trace.rows.tolist() == [0, 1, 2, 4, 5]
+    assert trace.truth.codes.tolist() == [0, 0, 1, -1, -1]
+
+
+def test_a_number_line_takes_only_x(start):
+    client = start(read([0, 1, 10, 11]), k=2)
+    client.do("paint", places=[[5, 3]], frame=FRAME)
+    client.do("place", state=0, places=[[5, 4]], frame=FRAME)
+    assert client.trace().points.ravel().tolist() == [0, 1, 10, 11, 5]
+    assert client.trace().centroids[0, 2] == [5]
+
+
+@pytest.mark.parametrize("data", [SQUARE, [0, 1, 10, 11], np.eye(4)], ids=["2-D", "1-D", "4-D"])
+def test_after_every_point_is_erased_new_ones_can_be_painted(start, data):
+    client = start(read(data), k=2, standardize=True)
+    assert not client.do("erase", places=[[0, 0]], radius=[[99, 99]], frame=FRAME)["runs"]
+    assert client.post("download", format="gif")[0] == 400
+    assert not client.do("paint", places=[[1, 2]], frame=FRAME)["runs"]
+    assert client.do("paint", places=[[3, 5]], frame=FRAME)["runs"]
+    assert_allclose(client.trace().to_data_units(client.trace().points)[:, 0], [1, 3])
+
+
+def test_a_centroid_too_many_is_refused_and_the_others_stay(start):
+    client = start(read(SQUARE[:2]), init="0,0;1,1")
+    with pytest.raises(kviz.KvizError, match="3 distinct points"):
+        client.do("place", state=0, places=[[5, 5]], frame=FRAME)
+    client.do("remove", state=0, centroid=0, frame=FRAME)
+    assert client.trace().centroids[0].tolist() == [[1, 1]]
+
+
+def test_other_data_drops_what_the_style_said_of_the_old_columns(start):
+    style = {"axes": "3,4", "xlabel": "Petals", "title": "Mine", "units": "standardized"}
+    client = start(read("iris"), style, standardize=True)
+    client.do("configure", standardize=False)
+    assert b"against Petals" in client.post("download", format="html")[1]
+    client.do("choose", name="moons")
+    page = client.post("download", format="html")[1]
+    assert b"<title>Mine" in page
+    assert b"y against x" in page

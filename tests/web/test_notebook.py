@@ -1,0 +1,103 @@
+"""The player as a cell's output."""
+
+import base64
+import io
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbconvert import HTMLExporter
+from PIL import Image
+from playwright.sync_api import expect
+
+import kviz
+from tests.browser import Reader, violations
+
+EXAMPLE = Path(__file__).parents[2] / "docs" / "example.ipynb"
+
+
+@pytest.fixture(scope="module")
+def executed():
+    client = NotebookClient(nbformat.read(EXAMPLE, 4), timeout=300, startup_timeout=300)
+    return client.execute(cwd=EXAMPLE.parents[1])
+
+
+def readers(page, count):
+    expect(page.get_by_role("status")).to_have_count(count)
+    return [Reader(page, host) for host in page.locator(".kviz-replay").all()]
+
+
+def test_the_example_is_stored_without_outputs():
+    cells = [cell for cell in nbformat.read(EXAMPLE, 4).cells if cell.cell_type == "code"]
+    assert [cell.outputs for cell in cells] == [[], [], []]
+
+
+def test_the_example_shows_a_table_and_two_players_with_pictures(executed):
+    table, *players = [output.data for cell in executed.cells for output in cell.get("outputs", [])]
+    assert "<table" in table["text/html"]
+    assert len(players) == 2
+    for player in players:
+        assert Image.open(io.BytesIO(base64.b64decode(player["image/png"]))).size == (960, 540)
+
+
+def test_the_example_still_plays_once_exported(executed, new_page):
+    page = new_page(offline=True)
+    html, _ = HTMLExporter().from_notebook_node(executed)
+    # The exporter's own scripts come from a CDN, and the player needs none of them.
+    head, body = html.split("<body", 1)
+    page.set_content(re.sub(r"<script.*?</script>", "", head, flags=re.DOTALL) + "<body" + body)
+    blobs, iris = readers(page, 2)
+    iris.plot.press("End")
+    expect(iris.caption).to_contain_text("k-means never saw the classes")
+    expect(blobs.caption).to_contain_text("300 points, not yet grouped")
+
+
+def test_the_same_player_twice_and_a_third_work_apart(blobs, new_page):
+    same = kviz.replay(blobs)._repr_html_()
+    other = kviz.replay(kviz.record("moons"), theme="dark")._repr_html_()
+    page = new_page()
+    hostile = "<style>button, canvas, p { display: none !important }</style>"
+    page.set_content(f"{hostile}<main><h1>Notes</h1>{same}{same}{other}</main>")
+    page.evaluate("document.title = 'Notes'; document.documentElement.lang = 'en'")
+    players = readers(page, 3)
+    for presses, reader in enumerate(players, 1):
+        for _ in range(presses):
+            reader.button("Next step").click()
+    players[0].button("Next step").press("End")
+    assert [reader.step for reader in players] == [len(kviz.replay(blobs).story.scenes) - 1, 2, 3]
+    papers = page.locator(".kviz").evaluate_all(
+        "all => all.map(e => getComputedStyle(e).backgroundColor)"
+    )
+    assert papers == ["rgb(255, 255, 255)"] * 2 + ["rgb(18, 22, 31)"]
+    assert page.url == "about:blank"
+    assert violations(page) == []
+
+
+def test_an_output_whose_script_runs_apart_from_it_draws_once_it_is_shown(blobs, new_page):
+    page = new_page()
+    page.evaluate(
+        """html => {
+            const output = document.body.appendChild(document.createElement("div"));
+            output.hidden = true;
+            output.innerHTML = html;
+            (0, eval)(output.querySelector("script").textContent);
+        }""",
+        kviz.replay(blobs)._repr_html_(),
+    )
+    page.locator("[role=status]").wait_for(state="attached")
+    page.evaluate("document.body.firstChild.hidden = false")
+    (reader,) = readers(page, 1)
+    expect(reader.plot).to_have_attribute("width", re.compile(r"\d{3}"))
+    assert (reader.pixels()[..., 3] == 255).sum() > 1000
+
+
+def test_with_scripts_stripped_a_picture_remains(blobs, new_page):
+    page = new_page()
+    page.set_content(
+        re.sub(r"<script.*?</script>", "", kviz.replay(blobs)._repr_html_(), flags=re.DOTALL)
+    )
+    picture = page.get_by_role("img", name="k-means finding 3 clusters")
+    assert picture.evaluate("image => image.naturalWidth") == 960
+    assert page.locator("body").inner_text().strip() == ""
