@@ -37,18 +37,7 @@ if TYPE_CHECKING:
     from kviz.web import Replay
 
 ANIMATION_SUFFIXES = (*MOVIE_SUFFIXES, ".html", ".vtt")
-READ_OPTIONS = (
-    "columns",
-    "exclude",
-    "truth",
-    "sheet",
-    "encoding",
-    "n",
-    "delimiter",
-    "decimal",
-    "header",
-    "skip",
-)
+READ_OPTIONS = tuple(sources.read.__kwdefaults__ or ())
 
 Only = Iterable[int] | int | str | None
 
@@ -72,7 +61,7 @@ def record(
 ) -> Trace:
     """Run k-means on an array, a list, a DataFrame, a file or a built-in data set.
 
-    `reading` takes sheet, encoding, delimiter, decimal, header, skip and n.
+    `reading` takes the other options of `kviz.data.read`, such as sheet, decimal and n.
     """
     return kmeans.run(
         read(data, columns=columns, exclude=exclude, truth=truth, **reading),
@@ -90,13 +79,13 @@ def record(
 
 def read(data: Any, **options: Any) -> Dataset:
     """Any source as a Dataset, with a warning if rows were dropped. A trace gives its points."""
-    for name in options:
-        check_choice("option", name, READ_OPTIONS)
+    check_keywords(options, sources.read)
+    given = [name.replace("_", "-") for name, value in options.items() if value is not None]
+    if given and (is_trace(data) or isinstance(data, Dataset)):
+        raise KvizError(f"These points have been read already, so leave out --{given[0]}.")
     if isinstance(data, Dataset):
         return data
     if is_trace(data):
-        if given := [name for name, value in options.items() if value is not None]:
-            raise KvizError(f"A trace's columns are settled, so leave out --{given[0]}.")
         trace = as_trace(data)
         points = trace.to_data_units(trace.points) if trace.standardized else trace.points
         about = trace.account, trace.name, trace.truth, trace.k, trace.path

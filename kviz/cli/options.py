@@ -71,10 +71,12 @@ READ = Options(
     option("--truth", str, "A column of known classes, to compare with.", "COLUMN"),
     option("--sheet", str, "A workbook's sheet (default: the first).", "NAME"),
     option("--encoding", str, "A text file's encoding, if not Unicode or cp1252.", "NAME"),
-    option("--delimiter", str, "What separates a text file's columns.", "CHAR"),
-    option("--decimal", str, "The decimal mark: . or ,", "CHAR"),
+    option("--delimiter", str, "Between columns: a character, tab or space.", "MARK"),
+    option("--decimal", str, "The decimal mark: point or comma.", "MARK"),
     option("--header/--no-header", bool, "Whether the first row holds names."),
     option("--skip", int, "Lines to skip above the table.", "N"),
+    option("--missing", str, "More words or numbers that mean a missing value.", "A,B"),
+    option("--allow-sparse", bool, "Go on even if most rows have missing values."),
     option("--n", int, "The number of points in a generated data set.", "N"),
 )
 

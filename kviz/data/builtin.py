@@ -30,7 +30,7 @@ class BuiltIn:
     n: int = 300
     columns: tuple[str, ...] = ("x", "y")
     groups: tuple[str, ...] = ("A", "B", "C")
-    seed: int = 0
+    seed: int = 0  # chosen so that the default start is easy to see, and shows the lesson
 
     @property
     def generated(self) -> bool:
@@ -67,12 +67,14 @@ BUILT_INS = {
         "Round groups of equal size: the case that k-means is made for.",
         k=3,
         draw=shapes.blobs,
+        seed=74,
     ),
     "variances": BuiltIn(
         "Unequal spreads (made up)",
         "Tight groups take the fringe of a wide one, since borders lie halfway between centroids.",
         k=3,
         draw=shapes.variances,
+        seed=1,
     ),
     "sizes": BuiltIn(
         "Unequal sizes (made up)",
@@ -86,6 +88,7 @@ BUILT_INS = {
         "k-means prefers round clusters, so it cuts across long ones.",
         k=3,
         draw=shapes.stretched,
+        seed=3,
     ),
     "moons": BuiltIn(
         "Two moons (made up)",
@@ -99,6 +102,7 @@ BUILT_INS = {
         "Groups with the same centre cannot be told apart by their centroids.",
         k=2,
         draw=shapes.rings,
+        seed=1,
         n=360,
         groups=("inner", "outer"),
     ),
@@ -132,6 +136,7 @@ BUILT_INS = {
         "Segmentation: each centroid reads as a typical customer.",
         k=3,
         draw=shapes.customers,
+        seed=4,
         n=180,
         columns=("purchases", "returns"),
         groups=("occasional", "loyal", "frequent returner"),
