@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-from PIL import Image
 from sklearn.cluster import KMeans
-from sklearn.datasets import load_sample_image, make_blobs
+from sklearn.datasets import make_blobs
 from sklearn.metrics import silhouette_score
 
+from bench.inputs import photo
 from bench.measure import Result, allocated, best_time
 from kviz import data
 from kviz.lessons.palette import find_palette, nearest_colour
@@ -21,8 +21,8 @@ COLOURS = 16
 def run() -> Iterator[Result]:
     yield _elbow(data.read("iris").points)
     yield _elbow(make_blobs(100_000, centers=5, cluster_std=1.5, random_state=1)[0])
-    yield _quantize(_photo(1730, 1156))
-    large = _photo(4240, 2830)
+    yield _quantize(photo(2_000_000).reshape(-1, 3))
+    large = photo(12_000_000).reshape(-1, 3)
     yield Result(
         f"palette and indices, 12 megapixels, k={COLOURS}",
         best_time(lambda: _recolour(large), 1),
@@ -73,10 +73,3 @@ def _quantize(pixels: np.ndarray) -> Result:
 def _recolour(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     palette = find_palette(pixels, COLOURS).centroids[-1]
     return palette, nearest_colour(pixels, palette)
-
-
-def _photo(width: int, height: int) -> np.ndarray:
-    """An enlarged photo with a sensor's noise, which gives it as many colours as a real one."""
-    image = Image.fromarray(load_sample_image("china.jpg")).resize((width, height))
-    noise = np.random.default_rng(0).integers(-3, 4, (width * height, 3), dtype=np.int16)
-    return (np.asarray(image).reshape(-1, 3) + noise).clip(0, 255).astype(np.uint8)
