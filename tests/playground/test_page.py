@@ -88,14 +88,25 @@ def test_centroids_are_placed_one_by_one_and_taken_away(visit):
     place = user.locate(POINTS)
     user.page.get_by_label("Start", exact=True).select_option("hand")
     user.settle()
-    user.page.get_by_label("Start", exact=True).select_option("random")
-    user.page.get_by_label("Start", exact=True).select_option("hand")
-    user.settle()
     expect(user.caption).to_contain_text("no centroids yet")
     for spot in [1, 5], [5, 3], [8, 1], [5, 3]:
         user.click(place(spot))
     assert_allclose(user.trace().centroids[0], [[1, 5], [8, 1]], atol=0.05)
     expect(user.page.get_by_label("Clusters (k)")).to_have_value("2")
+
+
+def test_clicks_that_outrun_the_server_all_count(visit):
+    user = visit()
+    place, held = user.locate(POINTS), []
+    user.page.get_by_label("Start", exact=True).select_option("hand")
+    user.settle()
+    user.page.route("**/api/place", lambda route: held.append(route), times=1)
+    for spot in [1, 5], [5, 3], [8, 1]:
+        user.page.mouse.click(*user.on_page(place(spot)))
+    while not held:
+        user.page.wait_for_timeout(10)
+    held[0].continue_()
+    assert_allclose(user.trace().centroids[0], [[1, 5], [5, 3], [8, 1]], atol=0.05)
 
 
 def test_points_are_painted_and_erased_and_outlast_a_reload(visit):

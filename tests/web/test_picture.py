@@ -189,6 +189,18 @@ def test_a_hundred_thousand_points_are_all_there(read):
     assert reader.page.get_by_text("Showing").count() == 0
 
 
+def test_an_elbow_changes_its_run_from_step_to_step(new_page, tmp_path):
+    elbow, page = kviz.elbow(lattice(), ks=range(1, 5), n_init=2), new_page()
+    page.goto(elbow.save(tmp_path / "elbow.html").as_uri())
+    reader = Reader(page)
+    for index, trace in enumerate(elbow.traces):
+        reader.go(index)
+        reader.inspect(trace.k)
+        assert reader.facts()[0] == f"Centroid {trace.k} {trace.sizes[-1][-1]} points"
+    page.get_by_role("img", name="Chart of Silhouette").click(position={"x": 40, "y": 40})
+    assert reader.step == 0
+
+
 @pytest.mark.parametrize("runs", [2, 4])
 def test_a_comparison_shows_each_run_in_its_own_panel(new_page, tmp_path, runs):
     traces = [kviz.record(lattice(), 2 + i) for i in range(runs)]

@@ -25,8 +25,8 @@ export class Session {
 
   /** Goes to the first scene of the kind `landing` in the run that results. */
   change(action, fields, landing) {
-    return this.#turn(async () =>
-      this.#take(await ask(action, { ...fields, setup: this.shown.setup }), landing, true));
+    const seen = this.shown;
+    return this.#turn(async () => this.#take(await this.#ask(action, fields, seen), landing, true));
   }
 
   upload(file) {
@@ -45,14 +45,14 @@ export class Session {
 
   /** Shows what a drag would give. Only the latest place is asked for, once the last is drawn. */
   preview(fields) {
-    const idle = !this.wanted;
+    const idle = !this.wanted, seen = this.shown;
     this.wanted = fields;
     if (!idle) return;
     this.#turn(async () => {
       const { wanted } = this;
       this.wanted = null;
       // A place that cannot start a run is passed over; letting go there says why.
-      const response = await ask("drag", { ...wanted, setup: this.shown.setup }).catch(() => null);
+      const response = await this.#ask("drag", wanted, seen).catch(() => null);
       if (response) this.player.glimpse(await unpack((await response.json()).story));
     });
   }
@@ -60,6 +60,12 @@ export class Session {
   /** Puts the run back as it stood, once any preview has come. */
   restore() {
     return this.#turn(async () => this.player.clock.seek(this.player.clock.index));
+  }
+
+  /** A hand that is ahead of the answers works on the start of the run that it has not yet seen. */
+  #ask(action, fields, seen) {
+    const state = seen === this.shown ? fields.state : 0;
+    return ask(action, { ...fields, state, setup: this.shown.setup });
   }
 
   async #take(response, landing, undoable) {

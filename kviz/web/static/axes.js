@@ -8,16 +8,17 @@ const LINE = 20;
 export function drawAxes(pen, story, axes, boxed) {
   const { colours, width, height } = pen;
   const numbered = story.ticks && width >= 130 && height >= 70;
-  const xlabel = numbered && height >= 110 && axes.xlabel;
-  const ylabel = numbered && width >= 230 && axes.ylabel;
+  const xlabel = numbered && height >= (boxed ? 180 : 110) && axes.xlabel;
+  const ylabel = numbered && width >= 230 && height >= 180 && axes.ylabel;
   const bottom = height - 1 - LINE * (numbered + !!xlabel);
   const within = (gutter) =>
     placePlot(story, axes.shape, 1 + LINE * !!ylabel + gutter, boxed ? 1 : 9, width - 1, bottom);
 
+  const rowRoom = boxed && height > 260 ? 40 : 24;
   let gutter = 0, plot, rows;
   for (;;) {
     plot = within(gutter);
-    rows = numbered ? pickTicks(axes.yticks, plot.y, plot.top, plot.bottom, () => boxed ? 40 : 24) : [];
+    rows = numbered ? pickTicks(axes.yticks, plot.y, plot.top, plot.bottom, () => rowRoom) : [];
     const needed = Math.ceil(Math.max(0, ...rows.map(([, text]) => pen.measure(text, TICK) + 7)));
     if (needed > 0.4 * width) rows = [];
     if (needed <= gutter || !rows.length) break;
@@ -31,7 +32,7 @@ export function drawAxes(pen, story, axes, boxed) {
   for (const [y, text] of rows) {
     if (y >= 6) pen.text(text, [left - 7, y], TICK, colours.muted, { align: "right" });
   }
-  const room = (text) => Math.max(pen.measure(text, TICK) + 14, boxed ? 52 : 26);
+  const room = (text) => Math.max(pen.measure(text, TICK) + 14, boxed && width > 360 ? 52 : 26);
   for (const [x, text] of numbered ? pickTicks(axes.xticks, plot.x, left, right, room) : []) {
     const half = pen.measure(text, TICK) / 2;
     if (x >= half && x + half <= width) pen.text(text, [x, b + 13], TICK, colours.muted);

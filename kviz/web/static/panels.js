@@ -34,6 +34,7 @@ class ScatterPanel {
     });
     const entries = panel.legend.map(([name], i) => el("span", {}, this.marks[i], name));
     this.key.replaceChildren(panel.status, ...entries);
+    this.key.title = panel.legend.map(([name]) => name).join(", ") || panel.status;
     const label = [panel.heading, story.description, KEYS].filter(Boolean).join(" ");
     this.pen.canvas.setAttribute("aria-label", label);
   }
