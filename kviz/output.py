@@ -11,6 +11,8 @@ from pathlib import Path
 from kviz.errors import KvizError
 from kviz.words import listing
 
+CREATOR = "kviz-kmeans"  # in the metadata of every still
+
 StrPath = str | os.PathLike[str]
 Input = StrPath | int | None  # a path, or the descriptor of an open file
 

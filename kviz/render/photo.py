@@ -36,8 +36,9 @@ def swatches_layer(box: Box, panel: Swatches, theme: Theme) -> Layer:
     def side(columns: int) -> float:
         return min(box.width / columns, box.height / math.ceil(count / columns))
 
-    columns = max(range(count, 0, -1), key=side)
-    step = np.array([box.width / columns, side(columns)])
+    rows = math.ceil(count / max(range(count, 0, -1), key=side))
+    columns = math.ceil(count / rows)
+    step = np.array([box.width / columns, min(box.height / rows, box.width / columns)])
     cells = np.column_stack(np.divmod(np.arange(count), columns)[::-1]) * step + box[:2]
     corners = np.stack([cells, cells + step - min(3, step[1] / 8)], axis=1)
     inner = corners + np.array([[1.0], [-1.0]])

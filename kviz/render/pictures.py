@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL.PngImagePlugin import PngInfo
 
 from kviz.errors import KvizError
-from kviz.output import StrPath, cannot_write, check_output, whole_file
+from kviz.output import CREATOR, StrPath, cannot_write, check_output, whole_file
 from kviz.progress import track
 from kviz.render.compose import Composer
 from kviz.render.marks import Page
@@ -21,7 +21,6 @@ from kviz.story.style import Style
 
 STILL_SUFFIXES = (".png", ".svg", ".pdf")
 
-_CREATOR = "kviz-kmeans"
 _FRAME_NAME = re.compile(r"iteration-\d{3,}(-(start|assign|update))?")
 
 
@@ -35,7 +34,7 @@ def write_slides(scenes: Sequence[Scene], style: Style, path: Path) -> None:
 
     with whole_file(path) as draft:
         pages = map(Composer(style).page, track(scenes, "Drawing", len(scenes)))
-        write_pdf(pages, draft, _CREATOR)
+        write_pdf(pages, draft)
 
 
 def check_folder(folder: StrPath) -> Path:
@@ -88,19 +87,19 @@ def _stale(paths: Sequence[Path]) -> Iterable[Path]:
     """Frames that an earlier run left, which would pass for part of this one."""
     others = set(paths[0].parent.glob(f"iteration-*{paths[0].suffix}")) - set(paths)
     named = (path for path in others if _FRAME_NAME.fullmatch(path.stem) and path.is_file())
-    return [path for path in named if _CREATOR.encode() in path.read_bytes()]
+    return [path for path in named if CREATOR.encode() in path.read_bytes()]
 
 
 def _encode(page: Page, path: Path, painter: Painter) -> None:
     suffix = path.suffix.lower()
     if suffix == ".png":
         info = PngInfo()
-        info.add_text("Software", _CREATOR)
+        info.add_text("Software", CREATOR)
         painter.paint(page).image().save(path, "PNG", pnginfo=info)
         return
     from kviz.render import vector
 
     if suffix == ".svg":
-        vector.write_svg(page, path, _CREATOR)
+        vector.write_svg(page, path)
     else:
-        vector.write_pdf([page], path, _CREATOR)
+        vector.write_pdf([page], path)

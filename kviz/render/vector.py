@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox, BboxTransform, TransformedBbox
 
+from kviz.output import CREATOR
 from kviz.render.artists import Artists
 from kviz.render.marks import Page
 from kviz.story.theme import PAPER, to_hex
@@ -19,18 +20,18 @@ SETTINGS = {"svg.hashsalt": "kviz", "text.hinting": "no_hinting"}
 _DENSITY_DPI = 144
 
 
-def write_svg(page: Page, path: Path, creator: str) -> None:
+def write_svg(page: Page, path: Path) -> None:
     with matplotlib.style.context(SETTINGS, after_reset=True):
-        metadata = {"Creator": creator, "Date": None}
+        metadata = {"Creator": CREATOR, "Date": None}
         figure_of(page).savefig(path, format="svg", dpi=_DENSITY_DPI, metadata=metadata)
 
 
-def write_pdf(pages: Iterable[Page], path: Path, creator: str) -> None:
+def write_pdf(pages: Iterable[Page], path: Path) -> None:
     from matplotlib.backends.backend_pdf import PdfPages
 
     with (
         matplotlib.style.context(SETTINGS, after_reset=True),
-        PdfPages(path, metadata={"Creator": creator, "CreationDate": None}) as pdf,
+        PdfPages(path, metadata={"Creator": CREATOR, "CreationDate": None}) as pdf,
     ):
         for page in pages:
             pdf.savefig(figure_of(page), dpi=_DENSITY_DPI)

@@ -51,7 +51,7 @@ def write(
 def _pdf(handouts: Sequence[Handout], style: Style, paper: str, draft: Path) -> None:
     from kviz.render.vector import write_pdf
 
-    write_pdf(track(pages(handouts, style, paper), "Drawing pages", None), draft, "kviz-kmeans")
+    write_pdf(track(pages(handouts, style, paper), "Drawing pages", None), draft)
 
 
 def _text(text: str, draft: Path) -> None:
