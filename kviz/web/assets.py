@@ -9,7 +9,7 @@ from pathlib import Path
 STATIC = Path(__file__).with_name("static")
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";$', re.MULTILINE)
-_COMMENT = re.compile(r"^\s*(/\*.*?\*/|//[^\n]*)$|  // [^\n]*$", re.MULTILINE | re.DOTALL)
+_COMMENT = re.compile(r"^\s*(/\*.*?\*/|//[^\n]*)$| // [^\n]*$", re.MULTILINE | re.DOTALL)
 
 
 @cache

@@ -49,6 +49,7 @@ def test_the_example_still_plays_once_exported(executed, new_page):
     head, body = html.split("<body", 1)
     page.set_content(re.sub(r"<script.*?</script>", "", head, flags=re.DOTALL) + "<body" + body)
     blobs, iris = readers(page, 2)
+    assert blobs.plot.bounding_box()["width"] > 400
     iris.plot.press("End")
     expect(iris.caption).to_contain_text("k-means never saw the classes")
     expect(blobs.caption).to_contain_text("300 points, not yet grouped")

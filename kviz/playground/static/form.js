@@ -11,7 +11,8 @@ const columnBoxes = () => [...byId("columns").querySelectorAll("input")];
 function showColumns(columns) {
   const group = byId("columns");
   const names = JSON.stringify(columns.map(([name]) => name));
-  const chip = ([name]) => el("label.chip", {}, el("input", { type: "checkbox" }), el("span", {}, name));
+  const chip = ([name]) =>
+    el("label.chip", {}, el("input", { type: "checkbox" }), el("span", {}, name));
   if (group.dataset.names !== names) group.replaceChildren(...columns.map(chip));
   group.dataset.names = names;
   group.hidden = !columns.length;
@@ -25,7 +26,9 @@ export const form = {
       if (!byId(name).dataset.typing) byId(name).value = answer[name];
     }
     byId("standardize").checked = answer.standardize;
-    const listed = [...byId("name").options].find(({ text, value }) => value && text === answer.name);
+    const listed = [...byId("name").options].find(
+      ({ text, value }) => value && text === answer.name,
+    );
     Object.assign(byId("own"), { text: answer.name, hidden: !!listed });
     byId("name").value = listed?.value ?? "";
     showColumns(answer.columns);
@@ -57,7 +60,8 @@ export function wireSettings(session, pick) {
   const nudge = (name, by) => () => {
     const field = byId(name);
     const value = BigInt(/^\d+$/.test(field.value) ? field.value : 0) + by;
-    if (value >= field.min && !(field.max && value > field.max)) configure(name, (field.value = `${value}`));
+    if (value >= field.min && !(field.max && value > field.max))
+      configure(name, (field.value = `${value}`));
   };
   byId("fewer").onclick = nudge("k", -1n);
   byId("more").onclick = nudge("k", 1n);
@@ -78,13 +82,15 @@ export function wireFiles(session) {
   const open = (file) => {
     const most = Number(input.dataset.most);
     if (file?.size > most) {
-      form.fail(`'${file.name}' is larger than the ${most / 1e6} MB that the page takes. ` +
-        "Give it to the command instead: kviz play FILE.");
+      form.fail(
+        `'${file.name}' is larger than the ${most / 1e6} MB that the page takes. ` +
+          "Give it to the command instead: kviz play FILE.",
+      );
     } else if (file) session.upload(file);
   };
   input.onchange = () => {
     open(input.files[0]);
-    input.value = "";  // so that the same file can be opened again, once mended
+    input.value = ""; // so that the same file can be opened again, once mended
   };
   const hover = (over) => (event) => {
     event.preventDefault();
@@ -101,7 +107,10 @@ export function wireFiles(session) {
       button.classList.add("working");
       try {
         await session.settled;
-        const response = await ask("download", { setup: session.shown.setup, format: button.value });
+        const response = await ask("download", {
+          setup: session.shown.setup,
+          format: button.value,
+        });
         await saveAs(response, `kmeans.${button.value}`);
       } catch (error) {
         form.fail(error.message);

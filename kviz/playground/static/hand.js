@@ -28,13 +28,16 @@ export class Hand {
       if (!event.isPrimary) return;
       this.#go(pointerAt(event), this.tool === "erase");
       const over = panel.drawn && centroidAt(panel.drawn, this.#at, reachOf(event)) >= 0;
-      canvas.style.cursor = this.tool !== "move" ? "crosshair" : this.#gesture ? "grabbing" : over ? "grab" : "";
+      canvas.style.cursor =
+        this.tool !== "move" ? "crosshair" : this.#gesture ? "grabbing" : over ? "grab" : "";
     });
     canvas.addEventListener("pointerup", () => this.#end(true));
     canvas.addEventListener("pointercancel", () => this.#end(false));
     canvas.addEventListener("pointerleave", () => (this.#cursor.hidden = true));
     // A finger that has hold of nothing scrolls the page.
-    canvas.addEventListener("touchstart", (event) => this.#gesture && event.preventDefault(), { passive: false });
+    canvas.addEventListener("touchstart", (event) => this.#gesture && event.preventDefault(), {
+      passive: false,
+    });
     canvas.addEventListener("keydown", (event) => this.#key(event));
     canvas.addEventListener("keyup", (event) => event.key === "Shift" && this.#end(true));
     canvas.addEventListener("blur", () => {

@@ -4,7 +4,7 @@ import { unpack } from "../../web/static/unpack.js";
 import { ask } from "./ask.js";
 
 export class Session {
-  shown = null;  // the server's last answer
+  shown = null; // the server's last answer
   past = [];
   settled = Promise.resolve();
   #waiting = 0;
@@ -45,7 +45,8 @@ export class Session {
 
   /** Shows what a drag would give. Only the latest place is asked for, once the last is drawn. */
   preview(fields) {
-    const idle = !this.wanted, seen = this.shown;
+    const idle = !this.wanted,
+      seen = this.shown;
     this.wanted = fields;
     if (!idle) return;
     this.#turn(async () => {
@@ -72,7 +73,8 @@ export class Session {
     const answer = await response.json();
     const story = await unpack(answer.story);
     const { player, shown } = this;
-    if (undoable && answer.setup !== shown.setup) this.past.push({ setup: shown.setup, index: player.clock.index });
+    if (undoable && answer.setup !== shown.setup)
+      this.past.push({ setup: shown.setup, index: player.clock.index });
     this.shown = answer;
     sessionStorage.setItem("setup", answer.setup);
     const index = story.scenes.findIndex(({ kind }, i) => kind === landing || i === landing);
@@ -82,13 +84,16 @@ export class Session {
 
   #turn(work) {
     this.view.busy(++this.#waiting);
-    return (this.settled = this.settled.then(work).catch((error) => {
-      if (this.shown) this.player.clock.seek(this.player.clock.index);
-      this.view.fail(error.message);
-    }).then(() => {
-      // While changes wait, the form is ahead of the answers.
-      if (!--this.#waiting && this.shown) this.view.show(this.shown);
-      this.view.busy(this.#waiting);
-    }));
+    return (this.settled = this.settled
+      .then(work)
+      .catch((error) => {
+        if (this.shown) this.player.clock.seek(this.player.clock.index);
+        this.view.fail(error.message);
+      })
+      .then(() => {
+        // While changes wait, the form is ahead of the answers.
+        if (!--this.#waiting && this.shown) this.view.show(this.shown);
+        this.view.busy(this.#waiting);
+      }));
   }
 }

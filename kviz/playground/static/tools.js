@@ -5,7 +5,7 @@ import { centroidAt } from "../../web/static/inspector.js";
 
 export const ERASER = 18;
 const SPRAY = 16;
-const STRIDE = 5;  // pixels between the marks of a stroke
+const STRIDE = 5; // pixels between the marks of a stroke
 const MOST_MARKS = 5000;
 
 /** Turns pixels into the units of the axes, for a request that keeps the plot where it is. */
@@ -17,7 +17,10 @@ function locator({ plot, view, panel }, grid) {
     return [left + u * unit[0], bottom + v * unit[1]];
   };
   return (pixels, more) => ({
-    frame: [[plot.left, plot.bottom], [plot.right, plot.top]].map(inAxes),
+    frame: [
+      [plot.left, plot.bottom],
+      [plot.right, plot.top],
+    ].map(inAxes),
     radius: [[(ERASER / plot.dx) * unit[0], (ERASER / -plot.dy) * unit[1]]],
     state: panel.centroids?.[1],
     places: pixels.map(inAxes),
@@ -69,11 +72,16 @@ const GESTURES = {
   },
   place({ session, drawn, request, reach }, at) {
     const centroid = centroidAt(drawn, at, reach);
-    const release = () => session.change(centroid < 0 ? "place" : "remove", request([at], { centroid }), "assign");
+    const release = () =>
+      session.change(centroid < 0 ? "place" : "remove", request([at], { centroid }), "assign");
     return { drag() {}, release };
   },
   paint: stroke("paint", (pen, at) => pen.disc(at, 3.4, pen.colours.plain), spray),
-  erase: stroke("erase", (pen, at) => pen.disc(at, ERASER, pen.colours.paper), (at) => at),
+  erase: stroke(
+    "erase",
+    (pen, at) => pen.disc(at, ERASER, pen.colours.paper),
+    (at) => at,
+  ),
 };
 
 export function beginGesture(tool, session, drawn, at, reach) {

@@ -15,7 +15,9 @@ export function drawAxes(pen, story, axes, boxed) {
     placePlot(story, axes.shape, 1 + LINE * !!ylabel + gutter, boxed ? 1 : 9, width - 1, bottom);
 
   const rowRoom = boxed && height > 260 ? 40 : 24;
-  let gutter = 0, plot, rows;
+  let gutter = 0,
+    plot,
+    rows;
   for (;;) {
     plot = within(gutter);
     rows = numbered ? pickTicks(axes.yticks, plot.y, plot.top, plot.bottom, () => rowRoom) : [];
@@ -27,7 +29,12 @@ export function drawAxes(pen, story, axes, boxed) {
 
   const { left, top, right } = plot;
   const [l, t, r, b] = [left - 0.5, top - 0.5, right + 0.5, plot.bottom + 0.5];
-  const corners = [[l, t], [l, b], [r, b], [r, t]];
+  const corners = [
+    [l, t],
+    [l, b],
+    [r, b],
+    [r, t],
+  ];
   pen.lines([corners.slice(0, boxed ? 4 : 3)], colours.faint, 1, { closed: boxed });
   for (const [y, text] of rows) {
     if (y >= 6) pen.text(text, [left - 7, y], TICK, colours.muted, { align: "right" });
@@ -62,7 +69,16 @@ function placePlot({ grid, shapes }, shape, left, top, right, bottom) {
   const x = (u) => x0 + u * dx;
   const y = (v) => y0 + v * dy;
   return {
-    left, top, width, height, x, y, x0, y0, dx, dy,
+    left,
+    top,
+    width,
+    height,
+    x,
+    y,
+    x0,
+    y0,
+    dx,
+    dy,
     right: left + width,
     bottom: top + height,
     at: ([u, v]) => [x(u), y(v)],
@@ -75,7 +91,8 @@ function placePlot({ grid, shapes }, shape, left, top, right, bottom) {
 function pickTicks(ladder, place, low, high, room) {
   let chosen = [];
   for (const rung of ladder) {
-    const seen = rung.map(([at, text]) => [place(at), text])
+    const seen = rung
+      .map(([at, text]) => [place(at), text])
       .filter(([at]) => at >= low - 0.5 && at <= high + 0.5);
     const crowded = ([at, text], i) => i && Math.abs(at - seen[i - 1][0]) < room(text);
     if (!seen.some(crowded) && seen.length >= chosen.length) chosen = seen;

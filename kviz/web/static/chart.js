@@ -6,7 +6,18 @@ import { Pen } from "./pen.js";
 
 const MOST_DOTS = 60;
 const BADGE = 8.5;
-const SHIFTS = [[0, 0], [0, -1], [0, -2], [0, -3], [1, 0], [2, 0], [3, 0], [-1, 0], [-2, 0], [-3, 0]];
+const SHIFTS = [
+  [0, 0],
+  [0, -1],
+  [0, -2],
+  [0, -3],
+  [1, 0],
+  [2, 0],
+  [3, 0],
+  [-1, 0],
+  [-2, 0],
+  [-3, 0],
+];
 
 /** How far along the grid a chart has come. */
 export const chartHead = (chart) =>
@@ -36,14 +47,16 @@ export class ChartPanel {
     const plot = (this.plot = drawAxes(pen, story, { ...story.axes[chart.axes], ...chart }, false));
     const { faint, roles } = pen.colours;
     const routes = chart.curves.map(({ route }) =>
-      Array.from({ length: route.length / 2 }, (_, i) => plot.at([route[2 * i], route[2 * i + 1]])));
+      Array.from({ length: route.length / 2 }, (_, i) => plot.at([route[2 * i], route[2 * i + 1]])),
+    );
     if (chart.future) pen.lines(routes, faint, 2);
     if (chart.flag) this.#flag(chart.flag);
     const past = chart.curves.map(({ reached }, i) => routes[i].slice(0, reached));
     chart.curves.forEach(({ role, dashed, name }, i) => {
       pen.lines([past[i]], roles[role], 2, { dashed });
       const dotted = chart.dots && routes[i].length <= MOST_DOTS;
-      for (const spot of name ? [] : past[i].slice(dotted ? 0 : -1)) pen.disc(spot, 4.2, roles[role]);
+      for (const spot of name ? [] : past[i].slice(dotted ? 0 : -1))
+        pen.disc(spot, 4.2, roles[role]);
     });
     if (chart.flag) pen.disc(plot.at(chart.flag), 7, roles[7], roles[0], 1.5);
     this.#names(past);
@@ -55,7 +68,17 @@ export class ChartPanel {
     const text = pen.fit(flag[2], 13, plot.width - 14);
     const half = pen.measure(text, 13) / 2 + 7;
     const [x, y] = [plot.x(flag[0]), plot.top + 6];
-    pen.lines([[[x, y], [x, plot.bottom]]], roles[7], 1.5, { dashed: true });
+    pen.lines(
+      [
+        [
+          [x, y],
+          [x, plot.bottom],
+        ],
+      ],
+      roles[7],
+      1.5,
+      { dashed: true },
+    );
     pen.text(text, [clamp(x, plot.left + half, plot.right - half), y], 13, paper, { pill: ink });
   }
 
@@ -63,15 +86,18 @@ export class ChartPanel {
   #names(past) {
     const { pen, plot, chart } = this;
     const { paper, roles, onHues } = pen.colours;
-    const heads = chart.curves.map((curve, i) => [past[i].at(-1), curve])
-      .filter(([head, { name }]) => head && name).sort(([a], [b]) => b[1] - a[1]);
+    const heads = chart.curves
+      .map((curve, i) => [past[i].at(-1), curve])
+      .filter(([head, { name }]) => head && name)
+      .sort(([a], [b]) => b[1] - a[1]);
     const placed = [];
     for (const [[x, y], { name, role }] of heads) {
       const tries = SHIFTS.map(([dx, dy]) => [
         clamp(x + 2 * BADGE * dx, plot.left + BADGE, plot.right - BADGE),
         clamp(y + 2 * BADGE * dy, BADGE, plot.bottom - BADGE),
       ]);
-      const spot = tries.find((at) => placed.every((other) => gap(at, other) > 1.9 * BADGE)) ?? tries[0];
+      const spot =
+        tries.find((at) => placed.every((other) => gap(at, other) > 1.9 * BADGE)) ?? tries[0];
       placed.push(spot);
       pen.disc(spot, BADGE, roles[role], paper, 0.8);
       pen.text(name, spot, 11, onHues[role - 6] ?? paper, { bold: true });

@@ -11,8 +11,12 @@ export const groupsOf = (view, colouring) => fromSeries(view.groups, colouring, 
 
 export function pointRadius(view, plot) {
   const size = Math.log10(view.x.length);
-  const radius = size < 2.5 ? lerp(6, 3.4, clamp((size - 1) / 1.5, 0, 1))
-    : size < 3.7 ? lerp(3.4, 1.7, (size - 2.5) / 1.2) : Math.max(1.7 - (size - 3.7), 0.9);
+  const radius =
+    size < 2.5
+      ? lerp(6, 3.4, clamp((size - 1) / 1.5, 0, 1))
+      : size < 3.7
+        ? lerp(3.4, 1.7, (size - 2.5) / 1.2)
+        : Math.max(1.7 - (size - 3.7), 0.9);
   return radius * clamp(((plot.width * plot.height) / 2e5) ** 0.3, 0.6, 1.15);
 }
 
@@ -26,7 +30,18 @@ export class Cloud {
     const { x0, y0, dx, dy } = plot;
     const [width, height] = [pen.canvas.width + GUTTER, pen.canvas.height];
     const groups = moment === "end" ? panel.colouring[1] : panel.colouring;
-    const key = [groups, panel.weights, moment, x0, y0, dx, dy, width, height, pen.colours.roles].join();
+    const key = [
+      groups,
+      panel.weights,
+      moment,
+      x0,
+      y0,
+      dx,
+      dy,
+      width,
+      height,
+      pen.colours.roles,
+    ].join();
     if (view !== this.view || key !== this.key) {
       Object.assign(this, { view, key });
       if (this.image?.width !== width || this.image.height !== height) {
@@ -52,7 +67,8 @@ export class Cloud {
     const [from, to] = (panel.weights ?? []).map((pick) => growthOf(view, pick));
     const radius = pointRadius(view, plot) * ratio;
     const [x0, y0, dx, dy] = [plot.x0, plot.y0, plot.dx, plot.dy].map((length) => length * ratio);
-    const turns = t < 1 && panel.turns, moment = t * view.moments;
+    const turns = t < 1 && panel.turns,
+      moment = t * view.moments;
     const waiting = new Uint8Array(x.length);
     for (let i = 0, turning = 0; turns && i < x.length; i++) {
       waiting[i] = old[i] !== now[i] && turns[turning++] >= moment;
@@ -81,6 +97,7 @@ function growthOf(view, pick) {
   const levels = fromSeries(view.weights, pick, view.x.length);
   const top = levels.reduce((a, b) => Math.max(a, b));
   const growth = Array.from({ length: top + 1 }, (_, level) =>
-    Math.max(2 * 2 ** ((level - top) / view.levels / 2), 0.34));
+    Math.max(2 * 2 ** ((level - top) / view.levels / 2), 0.34),
+  );
   return (i) => growth[levels[i]];
 }

@@ -41,7 +41,10 @@ export class Controls {
         redraw();
       };
       shows[name] = true;
-      return [name, el("label.chip", {}, el("input", { type: "checkbox", checked: "", onchange }), label)];
+      return [
+        name,
+        el("label.chip", {}, el("input", { type: "checkbox", checked: "", onchange }), label),
+      ];
     });
     const chips = this.toggles.map(([, chip]) => chip);
     this.options = el(".options", { role: "group", "aria-label": "Overlays" }, ...chips);

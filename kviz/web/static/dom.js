@@ -15,7 +15,8 @@ export function el(name, attributes = {}, ...children) {
 /** A 24 × 24 drawing that only decorates. */
 export function icon(path) {
   const [svg, shape] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag));
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", "true");
   shape.setAttribute("d", path);

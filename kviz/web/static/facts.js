@@ -2,7 +2,7 @@
 
 import { groupsOf } from "./cloud.js";
 
-const LISTED = 6;  // distances, nearest first, where there are too many to list them all
+const LISTED = 6; // distances, nearest first, where there are too many to list them all
 
 const DISTANCES = {
   euclidean: (a, b) => Math.sqrt(a.reduce((sum, x, c) => sum + (x - b[c]) ** 2, 0)),
@@ -18,7 +18,10 @@ function toUnit(vector) {
 function written(value, digits = 15, fewest = 1) {
   const size = Math.abs(value);
   const notation = size && (size < 1e-5 || size >= 1e15) ? "scientific" : "standard";
-  const precision = { minimumSignificantDigits: size ? fewest : 1, maximumSignificantDigits: digits };
+  const precision = {
+    minimumSignificantDigits: size ? fewest : 1,
+    maximumSignificantDigits: digits,
+  };
   const options = { notation, useGrouping: size >= 1e4, ...precision };
   return (value + 0).toLocaleString("en-US", options).replace("E", "e").replaceAll("-", "−");
 }
@@ -32,7 +35,9 @@ function centreOf({ readings, slots }, panel, j) {
 
 function valueRows({ names, width }, write) {
   const rows = names.map((name, c) => [name, write(c)]);
-  return width > names.length ? [...rows, [`and ${counted(width - names.length, "more column")}`, ""]] : rows;
+  return width > names.length
+    ? [...rows, [`and ${counted(width - names.length, "more column")}`, ""]]
+    : rows;
 }
 
 export function pointFacts({ view, panel, centroids }, i) {
@@ -56,7 +61,11 @@ export function pointFacts({ view, panel, centroids }, i) {
       return [`Centroid ${j + 1}`, text, view.slots[j], j === nearest[0]];
     });
     if (!all) rows.push([`and ${distances.length - LISTED} farther`, ""]);
-    const kind = { euclidean: "Distance", manhattan: "Manhattan distance", cosine: "Cosine distance" };
+    const kind = {
+      euclidean: "Distance",
+      manhattan: "Manhattan distance",
+      cosine: "Cosine distance",
+    };
     sections.push([kind[metric] + (readings.standardized ? ", standardized" : ""), rows]);
   }
   const aside = !group ? "" : classes ? classes[group - 1] : `Cluster ${group}`;
@@ -78,5 +87,9 @@ export function centroidFacts({ view, panel }, j) {
     return written(known < -9 ? 0 : value, digits);
   };
   const sections = [[angular ? "Direction" : "", valueRows(readings, write)]];
-  return { title: `Centroid ${j + 1}`, aside: size === undefined ? "" : counted(size, "point"), sections };
+  return {
+    title: `Centroid ${j + 1}`,
+    aside: size === undefined ? "" : counted(size, "point"),
+    sections,
+  };
 }

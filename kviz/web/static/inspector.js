@@ -16,8 +16,8 @@ function pointAt({ view, plot }, [px, py], reach) {
 }
 
 export class Inspector {
-  chosen = null;  // { centroid } or { point }
-  resting = false;  // while the pointer has other work
+  chosen = null; // { centroid } or { point }
+  resting = false; // while the pointer has other work
   tip = el(".tip", { role: "tooltip", hidden: "" });
   halo = el(".halo", { hidden: "" });
 
@@ -25,7 +25,10 @@ export class Inspector {
     const find = (event) => this.#find(event);
     canvas.addEventListener("pointermove", find);
     canvas.addEventListener("pointerdown", find);
-    canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.choose(null));
+    canvas.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType === "touch" || this.choose(null),
+    );
     canvas.addEventListener("blur", () => this.choose(null));
     canvas.addEventListener("keydown", (event) => this.#key(event));
   }
@@ -39,7 +42,9 @@ export class Inspector {
 
   choose(chosen) {
     const { drawn, tip, halo } = this;
-    const there = chosen && drawn?.view.readings &&
+    const there =
+      chosen &&
+      drawn?.view.readings &&
       (chosen.centroid < drawn.centroids.length || chosen.point < drawn.view.x.length);
     this.chosen = there ? chosen : null;
     tip.hidden = halo.hidden = !there;
@@ -47,7 +52,8 @@ export class Inspector {
     const { title, aside, sections } =
       "point" in chosen ? pointFacts(drawn, chosen.point) : centroidFacts(drawn, chosen.centroid);
     const line = ([name, value, slot, lit]) => {
-      const swatch = slot >= 0 ? el("i", { style: `background:${drawn.pen.colours.hues[slot]}` }) : "";
+      const swatch =
+        slot >= 0 ? el("i", { style: `background:${drawn.pen.colours.hues[slot]}` }) : "";
       return el(lit ? ".lit" : "", {}, el("span", {}, swatch, name), " ", el("span", {}, value));
     };
     tip.replaceChildren(
@@ -88,13 +94,14 @@ export class Inspector {
   #key(event) {
     if (event.key === "Escape") this.choose(null);
     if (!this.drawn || event.shiftKey) return;
-    const k = this.drawn.centroids.length, total = k + this.drawn.view.x.length;
+    const k = this.drawn.centroids.length,
+      total = k + this.drawn.view.x.length;
     const page = Math.ceil(total / 20);
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page }[event.key];
     if (!step) return;
     event.preventDefault();
     event.stopPropagation();
-    const now = this.chosen ? this.chosen.centroid ?? k + this.chosen.point : step > 0 ? -1 : 0;
+    const now = this.chosen ? (this.chosen.centroid ?? k + this.chosen.point) : step > 0 ? -1 : 0;
     const next = (now + step + total) % total;
     this.tip.setAttribute("aria-live", "polite");
     this.choose(next < k ? { centroid: next } : { point: next - k });

@@ -17,7 +17,7 @@ export function keepLink(player) {
       await navigator.clipboard.writeText(address());
       setText(button, "Copied");
     } catch {
-      prompt("The link to this step", address());  // a frame may have no right to the clipboard
+      prompt("The link to this step", address()); // a frame may have no right to the clipboard
     }
   }
 

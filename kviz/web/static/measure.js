@@ -3,7 +3,15 @@
 import { between, clamp, gap } from "./dom.js";
 
 const SIZE = 13;
-const NUDGES = [[0, 0], [0, -1], [0, 1], [1, 0], [-1, 0], [0, -2], [0, 2]];
+const NUDGES = [
+  [0, 0],
+  [0, -1],
+  [0, 1],
+  [1, 0],
+  [-1, 0],
+  [0, -2],
+  [0, 2],
+];
 
 export function drawMeasure({ pen, plot, view, centroids, radius, markers }, measure, t) {
   const { ink, muted, paper, hues } = pen.colours;
@@ -16,7 +24,12 @@ export function drawMeasure({ pen, plot, view, centroids, radius, markers }, mea
     return [start, between(start, end, (1 - short) * t)];
   });
   const written = (_, j) => texts[j];
-  pen.lines(lines.filter((_, j) => !texts[j]), muted, 1, { opacity: 0.4 });
+  pen.lines(
+    lines.filter((_, j) => !texts[j]),
+    muted,
+    1,
+    { opacity: 0.4 },
+  );
   pen.lines(lines.filter(written), ink, 1.4, { dashed: true });
   if (onLine) {
     const posts = spans.map(([, end], j) => [centroids[j], end]).filter(written);
@@ -26,7 +39,10 @@ export function drawMeasure({ pen, plot, view, centroids, radius, markers }, mea
   if (t >= 1) pen.lines([lines[nearest]], hues[slot], 3.2);
   pen.disc(point, 8.5, paper, ink, 1.8);
   const outline = markers[t < 1 ? 0 : slot % markers.length];
-  pen.fill(outline.map(([x, y]) => [point[0] + 4 * x, point[1] - 4 * y]), t < 1 ? ink : hues[slot]);
+  pen.fill(
+    outline.map(([x, y]) => [point[0] + 4 * x, point[1] - 4 * y]),
+    t < 1 ? ink : hues[slot],
+  );
   if (t < 1) return;
 
   const taken = [...centroids, point].map(([x, y]) => [x, y, radius, radius]);
@@ -42,13 +58,16 @@ export function drawMeasure({ pen, plot, view, centroids, radius, markers }, mea
 
 /** On the line, or as near to it as is free. */
 function freePlace(plot, span, [dx, dy], taken) {
-  const tries = NUDGES.flatMap(([sideways, up]) => [0.55, 0.7, 0.4].map((along) => {
-    const [x, y] = between(...span, along);
-    return [
-      clamp(x + sideways * (dx + 4), plot.left + dx, plot.right - dx),
-      clamp(y + up * (dy + 4), plot.top + dy, plot.bottom - dy),
-    ];
-  }));
+  const tries = NUDGES.flatMap(([sideways, up]) =>
+    [0.55, 0.7, 0.4].map((along) => {
+      const [x, y] = between(...span, along);
+      return [
+        clamp(x + sideways * (dx + 4), plot.left + dx, plot.right - dx),
+        clamp(y + up * (dy + 4), plot.top + dy, plot.bottom - dy),
+      ];
+    }),
+  );
   return tries.find(([x, y]) =>
-    taken.every(([a, b, w, h]) => Math.abs(x - a) >= dx + w || Math.abs(y - b) >= dy + h));
+    taken.every(([a, b, w, h]) => Math.abs(x - a) >= dx + w || Math.abs(y - b) >= dy + h),
+  );
 }

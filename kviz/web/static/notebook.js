@@ -18,7 +18,8 @@ async function startReplay(host) {
 }
 
 // A notebook may run this script before its output has joined the page.
-const startReplays = () => document.querySelectorAll(".kviz-replay[data-story]").forEach(startReplay);
+const startReplays = () =>
+  document.querySelectorAll(".kviz-replay[data-story]").forEach(startReplay);
 const sibling = document.currentScript?.previousElementSibling;
 if (sibling?.dataset.story) startReplay(sibling);
 startReplays();

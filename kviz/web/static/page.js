@@ -8,11 +8,13 @@ import { unpack } from "./unpack.js";
 const poster = document.querySelector("img");
 poster.hidden = true;
 
-unpack(document.getElementById("story").textContent).then((story) => {
-  const player = new Player(1);
-  player.element.classList.add("whole");
-  document.querySelector("main").replaceChildren(player.element);
-  player.load(story, linkedStep());
-  keepLink(player);
-  addEventListener("keydown", (event) => player.controls.key(event));
-}).finally(() => (poster.hidden = false));
+unpack(document.getElementById("story").textContent)
+  .then((story) => {
+    const player = new Player(1);
+    player.element.classList.add("whole");
+    document.querySelector("main").replaceChildren(player.element);
+    player.load(story, linkedStep());
+    keepLink(player);
+    addEventListener("keydown", (event) => player.controls.key(event));
+  })
+  .finally(() => (poster.hidden = false));

@@ -25,7 +25,8 @@ export class Pen {
     if (this.width < 60 || this.height < 40) return false;
     this.ratio = devicePixelRatio;
     const [width, height] = [this.width, this.height].map((side) => Math.round(side * this.ratio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     this.colours = readColours(canvas);
     context.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
     context.clearRect(0, 0, width, height);

@@ -8,7 +8,10 @@ import { Shelf } from "./panels.js";
 
 export class Player {
   shows = {};
-  clock = new Clock(() => this.#show(), () => this.draw());
+  clock = new Clock(
+    () => this.#show(),
+    () => this.draw(),
+  );
   controls = new Controls(this.clock, this.shows, () => this.draw());
   stage = new Shelf(this, ".stage");
   side = new Shelf(this, ".side");
@@ -23,8 +26,19 @@ export class Player {
     this.title = el(`h${level}`);
     this.header = el(".top", {}, this.title, this.subtitle);
     this.foot = el(".foot", {}, controls.options, this.note);
-    const parts = [this.header, stage.element, this.captions, controls.bar, side.element, this.foot];
-    this.element = el(".player", { onkeydown: (event) => controls.key(event) }, el(".layout", {}, ...parts));
+    const parts = [
+      this.header,
+      stage.element,
+      this.captions,
+      controls.bar,
+      side.element,
+      this.foot,
+    ];
+    this.element = el(
+      ".player",
+      { onkeydown: (event) => controls.key(event) },
+      el(".layout", {}, ...parts),
+    );
     const redraw = () => this.draw(true);
     const sizes = new ResizeObserver(redraw);
     for (const shelf of [stage, side]) sizes.observe(shelf.element);
@@ -44,8 +58,10 @@ export class Player {
     this.header.classList.toggle("unseen", !story.titled);
     this.captions.classList.toggle("unseen", !story.captioned);
     // Room for the longest caption keeps the controls from moving under the pointer.
-    this.captions.dataset.longest = story.scenes
-      .reduce((longest, { caption }) => (caption.length > longest.length ? caption : longest), "");
+    this.captions.dataset.longest = story.scenes.reduce(
+      (longest, { caption }) => (caption.length > longest.length ? caption : longest),
+      "",
+    );
     setText(this.note, story.views.find((view) => view.note)?.note ?? "");
     this.clock.seek(index);
   }
@@ -70,7 +86,8 @@ export class Player {
       const head = chart && chartHead(chart);
       // What a quiz has not yet drawn cannot be clicked.
       return head && (chart.future || i <= this.clock.index || !this.controls.secret)
-        ? Math.abs(head - x) : Infinity;
+        ? Math.abs(head - x)
+        : Infinity;
     });
     if (index >= 0) this.clock.seek(index);
   }

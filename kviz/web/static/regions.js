@@ -15,7 +15,8 @@ export function regionsAt(view, sweep, t) {
   if (from.some((cell, j) => cell.length !== to[j].length)) return share < 0.5 ? from : to;
   return from.map((cell, j) => {
     const partner = (i, turn) => to[j][(i + turn) % cell.length];
-    const strain = (turn) => cell.reduce((sum, corner, i) => sum + gap(corner, partner(i, turn)), 0);
+    const strain = (turn) =>
+      cell.reduce((sum, corner, i) => sum + gap(corner, partner(i, turn)), 0);
     const turn = least(cell.length, strain);
     return cell.map((corner, i) => between(corner, partner(i, turn), share));
   });

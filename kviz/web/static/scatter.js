@@ -14,12 +14,23 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
   const k = view.slots.length;
   const place = (state, j) => plot.at(view.track.subarray(2 * (state * k + j)));
   const [first, last] = panel.centroids ?? [];
-  const centroids = view.slots.slice(0, panel.centroids ? panel.picked ?? k : 0)
+  const centroids = view.slots
+    .slice(0, panel.centroids ? (panel.picked ?? k) : 0)
     .map((_, j) => between(place(first, j), place(last, j), t));
   const room = Math.sqrt((plot.width * plot.height) / k);
-  const radius = clamp(4.5 + room / 11, 6, Math.min(14.5, 0.04 * Math.min(plot.width, plot.height) + 3));
+  const radius = clamp(
+    4.5 + room / 11,
+    6,
+    Math.min(14.5, 0.04 * Math.min(plot.width, plot.height) + 3),
+  );
   const drawn = {
-    pen, plot, view, panel, centroids, radius, place,
+    pen,
+    plot,
+    view,
+    panel,
+    centroids,
+    radius,
+    place,
     markers: story.markers,
     hues: view.slots.map((slot) => colours.hues[slot]),
     point: (i) => [plot.x(view.x[i]), plot.y(view.y[i])],
@@ -29,8 +40,10 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
   context.beginPath();
   context.rect(plot.left, plot.top, plot.width, plot.height);
   context.clip();
-  const cells = panel.regions && shows.regions
-    ? regionsAt(view, panel.regions, t).map((cell) => cell.map(plot.at)) : [];
+  const cells =
+    panel.regions && shows.regions
+      ? regionsAt(view, panel.regions, t).map((cell) => cell.map(plot.at))
+      : [];
   cells.forEach((cell, j) => pen.fill(cell, colours.tints[view.slots[j]]));
   const dense = isDense(view);
   const wide = colours.border === colours.paper && !dense;
@@ -39,7 +52,16 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
   if (view.kind === "line") {
     const [, y] = place(0, 0);
     pen.lines([view.outline.map(plot.at)], colours.muted, 1, { opacity: 0.4 });
-    pen.lines([[[plot.left, y], [plot.right, y]]], colours.muted, 1.4);
+    pen.lines(
+      [
+        [
+          [plot.left, y],
+          [plot.right, y],
+        ],
+      ],
+      colours.muted,
+      1.4,
+    );
   }
   cloud.draw(pen, plot, story, panel, t);
   if (dense) drawBorders();
@@ -48,7 +70,8 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
   }
   if (panel.rings && shows.rings && t >= 1 && !(dense && panel.rings.length > 20)) {
     const ring = Math.max(1.45 * pointRadius(view, plot) + 1.7, 3.5);
-    for (const i of panel.rings) pen.disc(drawn.point(i), ring, null, colours.ink, Math.min(ring / 6, 1.1));
+    for (const i of panel.rings)
+      pen.disc(drawn.point(i), ring, null, colours.ink, Math.min(ring / 6, 1.1));
   }
   drawTies(drawn);
   if (panel.trails && shows.trails && last) drawTrails(drawn, first);
@@ -65,7 +88,9 @@ function drawTies({ pen, plot, view, panel, centroids, hues, point }) {
   centroids.forEach((centroid, j) => {
     if (view.origin) pen.lines([[plot.at(view.origin), centroid]], hues[j], 1.6, { dashed: true });
     if (!groups) return;
-    const ties = [...panel.spokes].filter((i) => groups[i] === j + 1).map(point)
+    const ties = [...panel.spokes]
+      .filter((i) => groups[i] === j + 1)
+      .map(point)
       .map((from) => [from, onLine ? [centroid[0], from[1]] : centroid]);
     pen.lines(ties, isDense(view) ? pen.colours.ink : hues[j], 1, { opacity: 0.42 });
     if (onLine) pen.lines([[centroid, [centroid[0], plot.top]]], hues[j], 1.6);
@@ -76,8 +101,14 @@ function drawTrails({ pen, centroids, radius, place }, reached) {
   const { ink, paper } = pen.colours;
   const width = radius > 11 ? 1.6 : 1.2;
   const legs = Math.min(reached, 60);
-  const states = Array.from({ length: legs + 1 }, (_, i) => Math.round((i * reached) / (legs || 1)));
-  pen.lines(centroids.map((now, j) => [...states.map((state) => place(state, j)), now]), ink, width);
+  const states = Array.from({ length: legs + 1 }, (_, i) =>
+    Math.round((i * reached) / (legs || 1)),
+  );
+  pen.lines(
+    centroids.map((now, j) => [...states.map((state) => place(state, j)), now]),
+    ink,
+    width,
+  );
   centroids.forEach((_, j) => pen.disc(place(0, j), 0.8 + 1.5 * width, paper, ink, 0.8 * width));
 }
 

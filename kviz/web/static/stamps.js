@@ -1,6 +1,6 @@
 // Markers stamped straight into pixels, which is many times faster than filling as many paths.
 
-const SAMPLES = 4;  // across a pixel
+const SAMPLES = 4; // across a pixel
 const stamps = new Map();
 
 /** Spare columns at an image's right, which take what spills over either side. */
@@ -8,7 +8,7 @@ export const GUTTER = 128;
 
 /** The pixels that a marker covers, as [dx, dy, coverage, ...], at one of four places in a pixel. */
 function stampOf(outline, shape, radius, phase) {
-  const key = ((radius * 4) * 16 + shape) * 4 + phase;
+  const key = (radius * 4 * 16 + shape) * 4 + phase;
   if (!stamps.has(key)) {
     const reach = Math.ceil(1.6 * radius) + 1;
     const [cx, cy] = [0.25 + (phase & 1) / 2, 0.25 + (phase >> 1) / 2];
@@ -41,37 +41,43 @@ function encloses(outline, x, y) {
 }
 
 /** A colour such as #0072b2 as the low three bytes of a pixel. */
-export const toPixel = (code) => parseInt(code.slice(5, 7) + code.slice(3, 5) + code.slice(1, 3), 16);
+export const toPixel = (code) =>
+  parseInt(code.slice(5, 7) + code.slice(3, 5) + code.slice(1, 3), 16);
 
 /** Returns stamp(x, y, radius, shape, colour), which blends a marker into `image`. */
 export function stamper({ data, width, height }, markers, opacity) {
   const pixels = new Int32Array(data.buffer);
   const known = [];
   // As [offset, alpha, ...], for this image.
-  const placed = (stamp) => Int32Array.from({ length: (2 * stamp.length) / 3 }, (_, i) => {
-    const at = 3 * (i >> 1);
-    return i & 1 ? Math.ceil(stamp[at + 2] * opacity) : stamp[at + 1] * width + stamp[at];
-  });
+  const placed = (stamp) =>
+    Int32Array.from({ length: (2 * stamp.length) / 3 }, (_, i) => {
+      const at = 3 * (i >> 1);
+      return i & 1 ? Math.ceil(stamp[at + 2] * opacity) : stamp[at + 1] * width + stamp[at];
+    });
   return (x, y, radius, shape, colour) => {
     if (!(x >= 0 && x < width - GUTTER && y >= 0 && y < height)) return;
-    const column = x | 0, row = y | 0;
+    const column = x | 0,
+      row = y | 0;
     const phase = (x - column >= 0.5 ? 1 : 0) + (y - row >= 0.5 ? 2 : 0);
     const size = Math.max(2, (radius * 4 + 0.5) | 0);
-    const stamp = ((known[size] ??= [])[shape * 4 + phase] ??=
-      placed(stampOf(markers[shape], shape, size / 4, phase)));
+    const stamp = ((known[size] ??= [])[shape * 4 + phase] ??= placed(
+      stampOf(markers[shape], shape, size / 4, phase),
+    ));
     blend(pixels, row * width + column, stamp, colour);
   };
 }
 
 function blend(pixels, centre, stamp, colour) {
   for (let i = 0; i < stamp.length; i += 2) {
-    const at = centre + stamp[i], alpha = stamp[i + 1];
+    const at = centre + stamp[i],
+      alpha = stamp[i + 1];
     if (at < 0 || at >= pixels.length) continue;
     const below = pixels[at];
     const total = alpha + (((below >>> 24) * (255 - alpha) * 257 + 32768) >> 16);
     let mixed = colour;
     if (total !== alpha && (below & 0xffffff) !== colour) {
-      const share = ((alpha << 8) / total) | 0, rest = 256 - share;
+      const share = ((alpha << 8) / total) | 0,
+        rest = 256 - share;
       const redAndBlue = ((colour & 0xff00ff) * share + (below & 0xff00ff) * rest) >>> 8;
       const green = ((colour & 0xff00) * share + (below & 0xff00) * rest) >>> 8;
       mixed = (redAndBlue & 0xff00ff) | (green & 0xff00);

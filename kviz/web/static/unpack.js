@@ -10,7 +10,8 @@ export async function unpack(text) {
   const head = new TextDecoder().decode(new Uint8Array(buffer, 4, size));
   const block = new Uint8Array(buffer, 4 + size);
   const arrays = {};
-  const revive = (_, value) => (value?.$ ? (arrays[value.$] ??= readArray(block, ...value.$)) : value);
+  const revive = (_, value) =>
+    value?.$ ? (arrays[value.$] ??= readArray(block, ...value.$)) : value;
   return JSON.parse(head, revive);
 }
 
