@@ -49,9 +49,9 @@ def why_left_out(column: Column, table: Table) -> str | None:
     """Why a column is not clustered on unless it is asked for. None for a measurement."""
     if column.kind or column.values is None:
         return column.kind
-    values = present(column.values)
     if table.bare:
         return None
+    values = present(column.values)
     if not len(values):
         return None if column.strays else "empty"
     name = _words(column.name) if column.named else ""

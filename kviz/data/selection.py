@@ -19,6 +19,8 @@ from kviz.data.truth import column_of_classes, known_classes
 from kviz.errors import KvizError
 from kviz.words import count
 
+_CACHED_VALUES = 1 << 16
+
 
 def select(table: Table, options: Options, name: str = "", may_drop: bool = True) -> Dataset:
     subject = f"'{name}'" if name else "The data"
@@ -104,11 +106,19 @@ def _numbers(column: Column, table: Table) -> Values:
 def _complete_rows(
     values: Sequence[Values], used: Sequence[Column], table: Table, may_drop: bool
 ) -> tuple[Points, NDArray[np.int64]]:
+    points = np.empty((len(table), len(used)))
+    step, all_finite = max(64, _CACHED_VALUES // len(used)), True
+    for start in range(0, len(table), step):  # in blocks, since columns lie across the rows
+        block = points[start : start + step]
+        for position, numbers in enumerate(values):
+            block[:, position] = numbers[start : start + step]
+        all_finite = all_finite and bool(np.isfinite(block).all())
+    if all_finite:
+        return points, np.arange(len(table), dtype=np.int64)
+
     complete = np.ones(len(table), dtype=bool)
     for column, numbers in zip(used, values):
         finite = np.isfinite(numbers)
-        if finite.all():
-            continue
         refused = np.isinf(numbers) if may_drop else ~finite
         if refused.any():
             row = int(refused.argmax())
@@ -118,12 +128,7 @@ def _complete_rows(
                 "finite numbers. Correct or remove that row."
             )
         complete &= finite
-    rows = np.arange(len(table), dtype=np.int64)
-    rows = rows if complete.all() else rows[complete]
-    points = np.empty((len(rows), len(used)))
-    for position, numbers in enumerate(values):
-        points[:, position] = numbers if len(rows) == len(table) else numbers[rows]
-    return points, rows
+    return points[complete], np.flatnonzero(complete).astype(np.int64, copy=False)
 
 
 def _too_sparse(values: Sequence[Values], used: Sequence[Column], complete: int) -> KvizError:

@@ -105,8 +105,9 @@ class Artists:
             chosen = mark.roles == role
             radius = mark.radius * (1 if mark.growth is None else mark.growth[chosen])
             outline = _OUTLINES[mark.shapes[chosen][0]]
+            # With one face and one edge colour, matplotlib takes its fast path for markers.
             yield self._markers(
-                outline, mark.xy[chosen], radius, facecolors=[self._rgb[role]], linewidths=0
+                outline, mark.xy[chosen], radius, color=self._rgb[role], linewidths=0
             )
 
     def _discs(self, mark: Discs) -> Iterator[Artist]:

@@ -28,8 +28,8 @@ def run() -> Iterator[Result]:
             table.to_csv(path, index=False)
             yield Result(
                 f"Read {ROWS:,} rows of CSV: {what}",
-                best_time(partial(read, path)),
+                best_time(partial(read, path), 9),
                 peer="pandas.read_csv",
-                peer_seconds=best_time(partial(pd.read_csv, path)),
+                peer_seconds=best_time(partial(pd.read_csv, path), 9),
                 target=1 / 1.5,
             )
