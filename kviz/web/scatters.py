@@ -16,7 +16,7 @@ MOST_POINTS = 100_000
 MOST_VALUES = 2_000_000
 
 _MOMENTS = 32  # at which a point can turn
-_LEVELS = 4  # of a pick's weight, to each doubling; static/cloud.js is told it
+_LEVELS = 4  # of a pick's weight, to each doubling
 _TOP_LEVEL = 250
 
 

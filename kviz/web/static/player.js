@@ -55,6 +55,7 @@ export class Player {
     this.story = story;
     this.clock.scenes = story.scenes;
     this.controls.load(story);
+    this.element.dataset.scenes = story.scenes.length;
     this.header.classList.toggle("unseen", !story.titled);
     this.captions.classList.toggle("unseen", !story.captioned);
     // Room for the longest caption keeps the controls from moving under the pointer.
