@@ -3,7 +3,7 @@
 from kviz.data.account import describe, scale_note
 from kviz.data.builtin import BUILT_INS, BuiltIn
 from kviz.data.dataset import Account, Dataset, Truth
-from kviz.data.sources import numeric_columns, read, read_bytes
+from kviz.data.sources import numeric_columns, read, read_built_in, read_bytes
 
 __all__ = [
     "BUILT_INS",
@@ -14,6 +14,7 @@ __all__ = [
     "describe",
     "numeric_columns",
     "read",
+    "read_built_in",
     "read_bytes",
     "scale_note",
 ]

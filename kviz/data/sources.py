@@ -15,7 +15,7 @@ import numpy as np
 
 from kviz.data import limits
 from kviz.data.arrays import table_from_array
-from kviz.data.builtin import BUILT_INS, BuiltIn
+from kviz.data.builtin import BUILT_INS
 from kviz.data.dataset import Dataset
 from kviz.data.formats import table_from_file
 from kviz.data.frames import is_frame, table_from_frame
@@ -72,7 +72,7 @@ def read(
         allow_sparse=allow_sparse,
     )
     if isinstance(source, str) and source in BUILT_INS and not os.path.isfile(source):
-        return _read_built_in(BUILT_INS[source], options)
+        return read_built_in(source, options)
     _refuse_n(options)
     if isinstance(source, str) and source == "-":
         return _read_standard_input(options)
@@ -105,7 +105,9 @@ def _refuse_n(options: Options) -> None:
         raise KvizError("--n sizes only generated data sets, such as blobs. Leave it out here.")
 
 
-def _read_built_in(built_in: BuiltIn, options: Options) -> Dataset:
+def read_built_in(name: str, options: Options | None = None) -> Dataset:
+    """Unlike `read`, this never prefers a file of that name."""
+    built_in, options = BUILT_INS[name], options or Options()
     if built_in.generated:
         table = table_from_mapping(built_in.generate(options.n), options)
     else:

@@ -75,9 +75,8 @@ class _Race:
         )
         runs = "; ".join(f"{letter}, {name}" for letter, name in zip(LETTERS, self.names))
         about = f"Runs of k-means side by side: {runs}. {self._verdict()}"
-        return Storyboard(
-            scenes if every_step else pace.paced(scenes, self.style), self.style, about
-        )
+        story = Storyboard(scenes, self.style, about)
+        return story if every_step else pace.paced(story)
 
     def _scenes(self, skipped: range) -> Iterator[Scene]:
         points = count(len(self.runs[0].points), "point")

@@ -59,9 +59,9 @@ class Elbow(Sweep):
         look, source = Style.of(**style), self.traces[0].path
         if check_output(path, ELBOW_SUFFIXES, source).suffix.lower() in api.STILL_SUFFIXES:
             return api.save_scene(self._plot(), look, path, source)
-        scenes = paced(list(self._scenes(look)), look)
         about = f"The best k-means clustering for each k beside its cost. {self.verdict()}"
-        return api.tell(lambda _: Storyboard(scenes, look, about), path, [source], max_size)
+        story = Storyboard(tuple(self._scenes(look)), look, about)
+        return api.tell(lambda whole: story if whole else paced(story), path, [source], max_size)
 
     def __repr__(self) -> str:
         return f"<Elbow k={self.ks[0]}..{self.ks[-1]}: {self.verdict()}>"

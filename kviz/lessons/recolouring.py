@@ -32,8 +32,8 @@ def recolouring(photo: Photograph, trace: Trace, style: Style) -> Storyboard:
         raise KvizError(
             f"An animation shows {MOST_COLOURS} colours, not {trace.k}. Lower k, or write a .png."
         )
-    scenes = pace.paced(list(_Darkroom(photo, trace, style).scenes()), style)
-    return Storyboard(scenes, style, f"k-means reduces a picture to {count(trace.k, 'colour')}.")
+    about = f"k-means reduces a picture to {count(trace.k, 'colour')}."
+    return pace.paced(Storyboard(tuple(_Darkroom(photo, trace, style).scenes()), style, about))
 
 
 class _Darkroom:

@@ -37,26 +37,21 @@ def board_of(setup: Setup) -> Board:
         trace = setup.run()
     except KvizError as error:
         return _points_alone(setup, str(error))
-    story = storyboard(trace, style_for(trace, setup.style), every_step=True)
-    first = story.scenes[0].panels[0]
-    assert isinstance(first, Scatter)
-    view = _framed(first.view, setup.frame)
-    scenes = tuple(_seen_through(scene, view) for scene in story.scenes)
-    return Board(view, replace(story, scenes=scenes), trace)
+    style = style_for(trace, setup.style)
+    view = _framed(make_view(trace, style), setup.frame)
+    return Board(view, storyboard(trace, style, every_step=True, view=view), trace)
 
 
 def preview(setup: Setup, like: View) -> Storyboard:
     """One scene, for a centroid in mid-drag: the regions and colours that this start gives."""
     trace = setup.run(iterations=1)
     style = style_for(trace, setup.style)
-    scene = Script(trace, style).assign(0)
+    view = replace(_framed(make_view(trace, style), setup.frame), slots=like.slots)
+    scene = Script(trace, style, view=view).assign(0)
     (panel,) = scene.panels
     assert isinstance(panel, Scatter)
-    view = replace(_framed(panel.view, setup.frame), slots=like.slots)
     caption = f"With the centroids here, ε is {number(trace.assign_epsilon[0], 4)}. Let go to run."
-    scene = replace(
-        scene, caption=caption, panels=(replace(panel, view=view, colouring=(0, 0)),), side=()
-    )
+    scene = replace(scene, caption=caption, panels=(replace(panel, colouring=(0, 0)),), side=())
     return Storyboard((scene,), style, caption)
 
 
@@ -90,8 +85,3 @@ def _framed(view: View, frame: Frame | None) -> View:
         left, right, _, _ = frame.bounds
         return replace(view, bounds=view.bounds._replace(left=left, right=right))
     return replace(view, bounds=frame.bounds, aspect=frame.aspect)
-
-
-def _seen_through(scene: Scene, view: View) -> Scene:
-    panels = (replace(p, view=view) if isinstance(p, Scatter) else p for p in scene.panels)
-    return replace(scene, panels=tuple(panels))

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
-from kviz import data as sources
-from kviz.data import BUILT_INS, Dataset
+from kviz.data import BUILT_INS, Dataset, read_built_in
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
 from kviz.kmeans import MAX_K, METRICS, STARTS
@@ -23,16 +21,8 @@ BLANK, BY_HAND = "blank", "hand"
 
 
 def built_in(name: str) -> Dataset:
-    """Never by `read(name)`, which would prefer a file of that name."""
     check_choice("data set", name, [*BUILT_INS, BLANK])
-    if name == BLANK:
-        return edits.blank()
-    chosen = BUILT_INS[name]
-    if chosen.generated:
-        data = sources.read(chosen.generate(None))
-    else:
-        data = sources.read_bytes(chosen.content(), chosen.title)
-    return replace(data, name=chosen.title, natural_k=chosen.k)
+    return edits.blank() if name == BLANK else read_built_in(name)
 
 
 def choose(setup: Setup, fields: Fields) -> Setup:

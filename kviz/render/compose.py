@@ -37,10 +37,7 @@ class Composer:
         layout = lay_out(whole, style.titled, style.shows("caption"), len(scene.panels), scene.side)
         layers = []
         if layout.header:
-            title, subtitle = scene.title, scene.subtitle
-            if style.title is not None:
-                title, subtitle = str(style.title), " · ".join(filter(None, [title, subtitle]))
-            layers.append(self.written(layout.header, lettering.header, title, subtitle))
+            layers.append(self.written(layout.header, lettering.header, *scene.header(style)))
         if layout.caption:
             size = layout.caption_size
             layers.append(self.written(layout.caption, lettering.caption, scene.caption, size))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 
 from kviz.errors import KvizError
 from kviz.story.scene import Scene, Storyboard
-from kviz.story.style import MAX_SECONDS, Style
+from kviz.story.style import Style
 
 LONGEST = 44.0  # seconds, unless the user sets the pace
 MOST_FRAMES = 340  # at 25 a second; sites refuse GIFs of 350
@@ -49,8 +49,9 @@ def glimpses(skipped: range, most: int = FORWARD_FRAMES) -> list[tuple[int, floa
     return [(round(i), hold) for i in shown]
 
 
-def paced(scenes: Sequence[Scene], style: Style) -> tuple[Scene, ...]:
-    """`scenes` stretched or squeezed to the style's pace, and to the limits on length."""
+def paced(story: Storyboard) -> Storyboard:
+    """`story` stretched or squeezed to its style's pace, and to the limits on length."""
+    scenes, style = story.scenes, story.style
     moving = sum(scene.move for scene in scenes)
     room = max(MOST_FRAMES - 1.5 * len(scenes), 50) / 25
     moves = min(1.0, room / moving) if moving else 1.0
@@ -62,9 +63,9 @@ def paced(scenes: Sequence[Scene], style: Style) -> tuple[Scene, ...]:
             f"{seconds:.3g} s at {style.fps:g} frames a second cannot hold this run's {told} "
             f"scenes. Allow at least {told / style.fps + 0.05:.1f} s, or raise --fps."
         )
-    assert seconds <= MAX_SECONDS
     factor = seconds / natural
-    return tuple(replace(s, move=s.move * moves * factor, hold=s.hold * factor) for s in scenes)
+    timed = (replace(s, move=s.move * moves * factor, hold=s.hold * factor) for s in scenes)
+    return replace(story, scenes=tuple(timed))
 
 
 def ease(t: float) -> float:

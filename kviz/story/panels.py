@@ -54,18 +54,23 @@ class Scatter:
     status: str = ""
     legend: tuple[tuple[str, int], ...] = ()  # (name, slot)
 
-    def slots(self, colouring: Colouring, hues: int, points: Indices) -> Indices:
-        """The slot of each of these points under `colouring`; -1 for no colour."""
-        view, trace = self.view, self.view.trace
+    def groups(self, colouring: Colouring) -> Indices:
+        """(n,) each point's cluster or class under `colouring`; -1 for none."""
+        trace = self.view.trace
         if colouring is None:
-            return np.full(len(points), -1)
+            return np.full(len(self.view.xy), -1, np.int8)
         if colouring == "truth":
             assert trace.truth is not None
-            of_class = np.append(view.slots_for(view.class_clusters, hues), -1)
-            return of_class[trace.truth.codes[points]]
+            return trace.truth.codes
         labels = trace.start_labels if colouring == "deal" else trace.labels[colouring]
         assert labels is not None
-        return view.slots.take(labels.take(points))
+        return labels
+
+    def slots(self, colouring: Colouring, hues: int, points: Indices) -> Indices:
+        """The slot of each of these points under `colouring`; -1 for no colour."""
+        view = self.view
+        slots = view.slots_for(view.class_clusters, hues) if colouring == "truth" else view.slots
+        return np.append(slots, -1)[self.groups(colouring)[points]]
 
     def turning_times(self, points: Indices) -> Points:
         """When, from 0 to 1, each of these points takes its new colour.

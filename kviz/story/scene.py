@@ -30,6 +30,12 @@ class Scene:
     def seconds(self) -> float:
         return self.move + self.hold
 
+    def header(self, style: Style) -> tuple[str, str]:
+        """The title and the subtitle. A user's own title moves the scene's into the subtitle."""
+        if style.title is None:
+            return self.title, self.subtitle
+        return str(style.title), " · ".join(filter(None, [self.title, self.subtitle]))
+
 
 @dataclass(frozen=True, eq=False)
 class Storyboard:

@@ -25,10 +25,12 @@ MOST_GUIDED = 8  # clusters
 
 
 class Script:
-    def __init__(self, trace: Trace, style: Style, like: View | None = None) -> None:
+    def __init__(
+        self, trace: Trace, style: Style, like: View | None = None, view: View | None = None
+    ) -> None:
         """Clusters take the colours of their counterparts in `like`, a run on the same points."""
         self.trace, self.style = trace, style
-        self.view = make_view(trace, style)
+        self.view = view or make_view(trace, style)
         if like:
             self.view = self.view.coloured_like(like, len(style.look.hues))
         self._curve = step_curve(trace)

@@ -10,18 +10,22 @@ from kviz.story.pace import paced, tail
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.script import Script
 from kviz.story.style import Style
+from kviz.story.view import View
 
 QUIZZED = 3  # iterations, besides the last
 MOST_PICKS = 24
 
 
-def storyboard(trace: Trace, style: Style, every_step: bool = False) -> Storyboard:
+def storyboard(
+    trace: Trace, style: Style, every_step: bool = False, view: View | None = None
+) -> Storyboard:
     """A run's story. With `every_step`, for a reader who sets the pace, nothing is skipped."""
-    script = Script(trace, style)
+    script = Script(trace, style, view=view)
     skipped = range(0) if every_step else tail(trace.n_iter, style)
     scenes = tuple(_scenes(script, skipped, every_step))
     description = captions.description(trace, script.view.xlabel, script.view.ylabel)
-    return Storyboard(scenes if every_step else paced(scenes, style), style, description)
+    story = Storyboard(scenes, style, description)
+    return story if every_step else paced(story)
 
 
 def _scenes(script: Script, skipped: range, every_step: bool) -> Iterator[Scene]:

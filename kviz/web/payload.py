@@ -48,9 +48,7 @@ class _Writer:
         return self._packer.text(root)
 
     def _scene(self, scene: Scene) -> Json:
-        title, subtitle = scene.title, scene.subtitle
-        if self._style.title is not None:
-            title, subtitle = str(self._style.title), " · ".join(filter(None, [title, subtitle]))
+        title, subtitle = scene.header(self._style)
         return {
             "kind": scene.kind,
             "name": scene.title,

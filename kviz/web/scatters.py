@@ -100,22 +100,10 @@ class ViewData:
             "readings": readings(view, shown, list(self._states), packer) if tooltips else None,
         }
 
-    def _groups_of(self, colouring: Colouring) -> Indices:
-        """(n,) each point's cluster or class; -1 for none."""
-        trace = self._view.trace
-        if colouring is None:
-            return np.full(len(self._view.xy), -1)
-        if colouring == "truth":
-            assert trace.truth is not None
-            return trace.truth.codes
-        labels = trace.start_labels if colouring == "deal" else trace.labels[colouring]
-        assert labels is not None
-        return labels
-
     def _colouring(self, panel: Scatter, colouring: Colouring) -> int:
         """In the page, groups count from 1, and 0 is none."""
         if colouring not in self._colourings:
-            trace, everyone = self._view.trace, self._groups_of(colouring)
+            trace, everyone = self._view.trace, panel.groups(colouring)
             groups = everyone[self._shown].astype(np.intp) + 1
             slots = np.full(groups.max(initial=0) + 1, -1)
             slots[groups] = panel.slots(colouring, self._hues, self._shown)
@@ -129,7 +117,7 @@ class ViewData:
 
     def _turns(self, panel: Scatter) -> Json:
         """When each point that changes its group does so."""
-        old, new = (self._groups_of(colouring)[self._shown] for colouring in panel.colouring)
+        old, new = (panel.groups(colouring)[self._shown] for colouring in panel.colouring)
         turning = self._shown[old != new]
         times = panel.turning_times(turning) if turning.size else turning
         return self._packer.ints(np.rint(times * _MOMENTS))
