@@ -13,10 +13,10 @@ from kviz import kmeans
 from kviz.data import Dataset
 from kviz.errors import KvizError, KvizWarning
 from kviz.kmeans import Trace
-from kviz.output import StrPath, check_output, write_text
+from kviz.output import StrPath, as_path, check_output, write_text
 from kviz.render import pictures
 from kviz.render.compose import Composer
-from kviz.render.movie import MOVIE_SUFFIXES, parse_budget, write_movie
+from kviz.render.movie import MOVIE_SUFFIXES, parse_budget, stored_size, write_movie
 from kviz.render.pictures import STILL_SUFFIXES
 from kviz.render.sheet import sheet_page
 from kviz.story import publish
@@ -169,14 +169,15 @@ def snippet(trace: Trace | StrPath, path: StrPath, **style: Any) -> str:
 
     For an .mp4 this also writes the poster and the subtitles that the HTML names.
     """
-    run, target = as_trace(trace), Path(path).expanduser()
+    run, target = as_trace(trace), as_path(path)
     check_choice("suffix", target.suffix.lower(), (*MOVIE_SUFFIXES, ".html"))
     story = storyboard(run, Style.of(**style))
     if target.suffix.lower() == ".mp4":
         poster, subtitles = publish.companions(target)
         save_scene(story.poster, story.style, poster, run.path)
         tell(lambda _: story, subtitles, [run.path])
-    return publish.snippet(story, target)
+    # A size budget may have made the movie smaller than the style asks.
+    return publish.snippet(story, target, stored_size(target) or story.style.pixels)
 
 
 def replay(trace: Trace | StrPath, **style: Any) -> Replay:

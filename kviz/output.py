@@ -17,11 +17,17 @@ StrPath = str | os.PathLike[str]
 Input = StrPath | int | None  # a path, or the descriptor of an open file
 
 
+def as_path(path: StrPath) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise KvizError(f"A {type(path).__name__} is not a path. Give a file's name, or a Path.")
+    return Path(path).expanduser()
+
+
 def check_output(
     path: StrPath, suffixes: Collection[str], source: Input = None, *more_sources: Input
 ) -> Path:
     """Refuse an output that cannot be written, or would replace a source, before any long work."""
-    target = Path(path).expanduser()
+    target = as_path(path)
     if target.suffix.lower() not in suffixes:
         raise KvizError(
             f"Cannot tell what to write as '{target}'. End its name in {listing(suffixes, 'or')}."
@@ -51,7 +57,7 @@ def _check_writable(target: Path, sources: tuple[Input, ...]) -> None:
 @contextmanager
 def whole_file(path: StrPath) -> Iterator[Path]:
     """Yield a draft with the same suffix, which replaces `path` only if the block succeeds."""
-    target = Path(path).expanduser().resolve()
+    target = as_path(path).resolve()
     draft = None
     try:
         draft = _new_draft(target)

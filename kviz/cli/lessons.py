@@ -142,19 +142,20 @@ def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[T
 )
 @click.command()
 @click.argument("picture")
-@click.option(
-    "-k", "--k", "colours", default=16, metavar="K", help="How many colours (default 16)."
-)
+@click.option("-k", "--k", "colours", type=int, metavar="K", help="How many colours (default 16).")
 @click.option(
     "--init", metavar="START", help="As for a run; by default the best of a few k-means++ draws."
 )
 @outputs("The picture as .png, or its recolouring as .gif, .mp4 or .webp.", required=False)
-def quantize(picture: str, colours: int, outputs: tuple[str, ...], **values: Any) -> None:
+def quantize(picture: str, colours: int | None, outputs: tuple[str, ...], **values: Any) -> None:
     """Reduce a picture to k colours."""
     from kviz.kmeans import stop_sentence
     from kviz.lessons.quantize import QUANTIZE_SUFFIXES, quantize
+    from kviz.lessons.recolouring import check_colours
 
     style = prepare(outputs, QUANTIZE_SUFFIXES, [picture], values)
+    if colours and not all(output.lower().endswith(".png") for output in outputs):
+        check_colours(colours)
     result = quantize(picture, colours, **RUN.given(values))
     say(*result.trace.account.notes, stop_sentence(result.trace))
     show(result.table().shortened(_MOST_ROWS + 2))

@@ -91,4 +91,4 @@ def _letters(name: str) -> str:
 
 
 def _without_unit(name: str) -> str:
-    return _letters(re.sub(r"[(\[].*[)\]]$", "", name))
+    return _letters(re.sub(r"[(\[].*[)\]]$|(?<=\w\w)_[a-z]{1,3}$", "", name))

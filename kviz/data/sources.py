@@ -114,7 +114,7 @@ def read_built_in(name: str, options: Options | None = None) -> Dataset:
         _refuse_n(options)
         own = replace(options, encoding="utf-8", delimiter=",")
         table = table_from_file(io.BytesIO(built_in.content()), built_in.title, own)
-    table.columns[-1].kind = "known classes, for --truth"
+    table.columns[-1].kind = "known classes"
     return replace(select(table, options, built_in.title), natural_k=built_in.k)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from os import PathLike
+
 import numpy as np
 
 from kviz.errors import KvizError
@@ -36,6 +38,8 @@ def follow(space: Space, history: object) -> Trace:
 
 
 def _checked(space: Space, history: object) -> Floats:
+    if isinstance(history, str | PathLike):
+        raise KvizError("history must be an array. For a file, use kviz.check(points, path).trace.")
     centroids = as_numbers("history", history)
     if centroids.ndim == 2 and space.d == 1:
         centroids = centroids[..., None]

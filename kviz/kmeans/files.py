@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kviz.output import StrPath, check_output, whole_file
+from kviz.output import StrPath, as_path, check_output, whole_file
 
 if TYPE_CHECKING:
     from kviz.kmeans.trace import Trace
@@ -27,4 +27,4 @@ def load(path: StrPath) -> Trace:
     """Read a trace that was saved as .npz."""
     from kviz.kmeans import npz
 
-    return npz.read(Path(path).expanduser())
+    return npz.read(as_path(path))

@@ -15,6 +15,10 @@ def given_start(space: Space, init: object) -> Floats:
     """An array, or text such as "0,0;5,5", in the data's units -> (k, d) embedded centroids."""
     if init is None or callable(init):
         raise KvizError(f"init={init!r} is no start. Name a method, or give the centroids.")
+    columns = list(space.dataset.columns)
+    if sorted(map(str, getattr(init, "columns", ()))) == sorted(columns):  # a frame, in any order
+        order = [list(map(str, init.columns)).index(name) for name in columns]  # type: ignore[attr-defined]
+        init = np.asarray(init)[:, order]
     centroids = as_numbers("init", _parse(init, space.d) if isinstance(init, str) else init)
     if centroids.ndim == 1:
         centroids = centroids[:, None] if space.d == 1 else centroids[None]

@@ -180,7 +180,10 @@ class Trace:
 
     def to_data_units(self, values: ArrayLike) -> Floats:
         """(..., d) points or centroids with the standardizing undone."""
-        return np.asarray(values, dtype=np.float64) * self.scale + self.offset
+        array, d = np.asarray(values, dtype=np.float64), len(self.columns)
+        if d > 1 and array.shape[-1:] != (d,):
+            raise KvizError(f"The values have shape {array.shape}. Give {d} in each row.")
+        return array * self.scale + self.offset
 
     def save(self, path: StrPath) -> Path:
         """Write .npz (which `load` reads), .json, or .csv (each row's final cluster)."""

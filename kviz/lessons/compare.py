@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from kviz.story.scene import Scene, Storyboard
 from kviz.story.script import Script
 from kviz.story.style import Style, items
 from kviz.story.theme import INK, MUTED
+from kviz.story.view import View, make_view
 from kviz.words import count, distinct_numbers, listing, number
 
 LETTERS = "ABCD"
@@ -34,16 +35,21 @@ _STARTS = {
 
 
 def compare(
-    traces: Sequence[Trace | StrPath],
+    traces: Iterable[Trace | StrPath] | Mapping[str, Trace | StrPath],
     path: StrPath,
     *,
     names: Sequence[str] | str | None = None,
     max_size: int | str | None = None,
     **style: Any,
 ) -> Path:
-    """Animate the runs side by side as .gif, .mp4, .webp or .html."""
-    check_count(len(traces) if isinstance(traces, list | tuple) else 1)
-    runs = [api.as_trace(trace) for trace in traces]
+    """Animate the runs side by side as .gif, .mp4, .webp or .html. A dict's keys name them."""
+    if isinstance(traces, Mapping):
+        names, traces = names or list(map(str, traces)), traces.values()
+    given = (
+        list(traces) if isinstance(traces, Iterable) and not isinstance(traces, str) else [traces]
+    )
+    check_count(len(given))
+    runs = [api.as_trace(trace) for trace in given]
     race = _Race(runs, _names(runs, names), Style.of(**style))
     return api.tell(race.storyboard, path, [run.path for run in runs], max_size)
 
@@ -60,8 +66,11 @@ class _Race:
     def __init__(self, runs: list[Trace], names: list[str], style: Style) -> None:
         _check_same_data(runs)
         self.runs, self.names, self.style = runs, names, style
-        first = Script(runs[0], style)
-        self.scripts = [first, *(Script(run, style, like=first.view) for run in runs[1:])]
+        views = _views(runs, style)
+        self.scripts = [
+            Script(run, style, like=views[0] if view is not views[0] else None, view=view)
+            for run, view in zip(runs, views)
+        ]
         self.longest = max(run.n_iter for run in runs)
         self.comparable = len({(run.metric, run.standardized) for run in runs}) == 1
         self.curves = [
@@ -163,6 +172,21 @@ class _Race:
         winners = f"{listing(LETTERS[i] for i in lowest)} {'ends' if len(lowest) == 1 else 'end'}"
         caveat = " More clusters nearly always lower ε." * (len({r.k for r in self.runs}) > 1)
         return f"{winners} with the lowest ε, {texts[lowest[0]]}, against {others}.{caveat}"
+
+
+def _views(runs: list[Trace], style: Style) -> list[View]:
+    """Raw and standardized runs would have different PCA planes, so all take a standardized one."""
+    lead = max(runs, key=lambda run: run.standardized)
+    views = []
+    for run in runs:
+        flat = len(run.columns) <= 2 or style.axes is not None
+        if flat or run.standardized == lead.standardized or run.metric == "cosine":
+            views.append(make_view(run, style))
+        else:
+            centroids = (run.centroids - lead.offset) / lead.scale
+            stand_in = replace(lead, centroids=centroids, metric=run.metric)
+            views.append(replace(make_view(stand_in, style), trace=run))
+    return views
 
 
 def _status(run: Trace, curve: Curve) -> str:

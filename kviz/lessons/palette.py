@@ -20,6 +20,7 @@ Pixels = NDArray[np.uint8]
 Codes = NDArray[np.uint32]  # 0xRRGGBB
 
 _CHANNELS = ("red", "green", "blue")
+_DEFAULT_COLOURS = 16
 _MOST_SHADES = 250_000
 _SHADES_PER_CLUSTER = 2_000  # with fewer, the cubes that merge colours begin to cost accuracy
 _HEAT_TOL = 3e-4
@@ -27,7 +28,7 @@ _HEAT_TOL = 3e-4
 
 def find_palette(
     pixels: Pixels,
-    k: int,
+    k: int | None = None,
     *,
     seed: int = 0,
     init: str | ArrayLike = GREEDY,
@@ -42,13 +43,17 @@ def find_palette(
     Where there are very many colours, those in one small cube of RGB space count as their mean.
     A picture with fewer than k colours gets just those. The trace's account says both.
     """
-    k = whole_number("k", k, 1, MAX_K)
+    if k is None and names_a_method(init):
+        k = _DEFAULT_COLOURS
+    k = None if k is None else whole_number("k", k, 1, MAX_K)
     codes, counts = _tally(_checked(pixels))
     notes = [f"The picture has {count(len(codes), 'colour')} in {count(len(pixels), 'pixel')}."]
-    if len(codes) < k:
+    if k is not None and len(codes) < k:
         notes.append(f"That is fewer than k={k}, so the palette has {len(codes)}.")
         k = len(codes)
-    shades, weights, side = _merged(codes, counts, min(_MOST_SHADES, _SHADES_PER_CLUSTER * k))
+    scale = k or _DEFAULT_COLOURS
+    most = min(_MOST_SHADES, _SHADES_PER_CLUSTER * scale)
+    shades, weights, side = _merged(codes, counts, most)
     if side > 1:
         notes.append(
             f"Colours in the same {side}×{side}×{side} cube count as their mean, "
@@ -57,7 +62,7 @@ def find_palette(
     notes.append("Each point is weighted by its number of pixels.")
     space = _space(shades, weights, Account(len(pixels), notes=tuple(notes)), name)
     if n_init is None:
-        n_init = _default_starts(k) if names_a_method(init) else 1
+        n_init = _default_starts(scale) if names_a_method(init) else 1
     plan = Plan(
         space,
         k,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import warnings
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from kviz.errors import KvizError
+from kviz.output import as_path
 
 MAX_PIXELS = 80_000_000
 
@@ -32,19 +32,22 @@ class Photograph:
 
 
 def read_photo(source: Any) -> Photograph:
-    """A path, a Pillow image, or an array of (height, width) or (height, width, 3 or 4)."""
+    """A path, an open file, a Pillow image, or a (height, width[, 3 or 4]) array."""
     if isinstance(source, Image.Image):
         return _decoded(source)
-    if not isinstance(source, str | os.PathLike):
+    file, path = source, None
+    if isinstance(source, str | os.PathLike):
+        file = as_path(source)
+        if not file.is_file():
+            raise KvizError(f"There is no file '{source}'. Check the picture's name and folder.")
+        path = str(file.resolve())
+    elif not hasattr(source, "read"):
         return _decoded(_from_array(np.asarray(source)))
-    path = Path(source).expanduser()
-    if not path.is_file():
-        raise KvizError(f"There is no file '{source}'. Check the picture's name and folder.")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            with Image.open(path, formats=_FORMATS) as image:
-                return _decoded(image, str(path.resolve()))
+            with Image.open(file, formats=_FORMATS) as image:
+                return _decoded(image, path)
     except KvizError:
         raise
     except Image.DecompressionBombError as error:

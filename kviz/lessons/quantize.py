@@ -25,10 +25,11 @@ from kviz.words import count
 QUANTIZE_SUFFIXES = (".png", *MOVIE_SUFFIXES)
 
 
-def quantize(image: Any, k: int = 16, **options: Any) -> Quantized:
+def quantize(image: Any, k: int | None = None, **options: Any) -> Quantized:
     """Cluster the colours of a path, a Pillow image or an array.
 
-    `options` are seed, init, n_init, tol, max_iter and iterations.
+    k is 16, or the number of colours in `init`. `options` are seed, init, n_init, tol,
+    max_iter and iterations.
     """
     api.check_keywords(options, find_palette)
     photo = read_photo(image)

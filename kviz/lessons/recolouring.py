@@ -18,7 +18,7 @@ from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
 from kviz.story.theme import Theme
 from kviz.story.view import make_view
-from kviz.words import count, distinct_numbers
+from kviz.words import count, distinct_numbers, number
 
 MOST_COLOURS = 240  # a frame has 255, and its text and axes need the rest
 
@@ -27,11 +27,15 @@ _TOLD, _GLIMPSES = 5, 7
 _PLOTTED = 2_500  # pixels
 
 
-def recolouring(photo: Photograph, trace: Trace, style: Style) -> Storyboard:
-    if trace.k > MOST_COLOURS:
+def check_colours(k: int) -> None:
+    if k > MOST_COLOURS:
         raise KvizError(
-            f"An animation shows {MOST_COLOURS} colours, not {trace.k}. Lower k, or write a .png."
+            f"An animation shows {MOST_COLOURS} colours, not {k}. Lower k, or write only a .png."
         )
+
+
+def recolouring(photo: Photograph, trace: Trace, style: Style) -> Storyboard:
+    check_colours(trace.k)
     about = f"k-means reduces a picture to {count(trace.k, 'colour')}."
     return pace.paced(Storyboard(tuple(_Darkroom(photo, trace, style).scenes()), style, about))
 
@@ -70,7 +74,13 @@ class _Darkroom:
             caption = f"Fast-forward to iteration {last:,}. {self._error(_TOLD, last)}"
             for i, hold in pace.glimpses(skipped, _GLIMPSES):
                 yield self._state("forward", f"Iteration {i:,}", caption, i, hold)
-        yield self._state("end", colours, stop_sentence(self.trace), last, 4.5)
+        yield self._state("end", colours, self._ending(), last, 4.5)
+
+    def _ending(self) -> str:
+        done, error = count(self.trace.n_iter, "iteration"), number(self.errors[-1])
+        settled = self.trace.stop_reason in ("converged", "tolerance")
+        opening = f"The palette has settled after {done}." if settled else stop_sentence(self.trace)
+        return f"{opening} The root mean square error is {error}."
 
     def _error(self, before: int, after: int) -> str:
         old, new = distinct_numbers(self.errors[[before, after]])

@@ -30,6 +30,8 @@ _HEAT_TOL = 3e-4
 _CORNER = 2.2  # the slope into k over the slope out of it
 _BEND = 1.4  # the slope of all the curve before k over that of all after it
 _LEAST_FALL = 0.1
+_SHARPER = 1.5  # a later corner must be this many times as sharp to win
+_APART = 0.55  # a silhouette above that of any split of noise in two or more columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +89,9 @@ def sweep(
     sse = frozen(np.array([trace.epsilon[-1] for trace in traces]))
     scores = silhouettes(space.points, [trace.labels[-1] for trace in traces], metric, seed)
     sample = sample_size(space.n, space.d)
-    return Sweep(ks, sse, frozen(scores), suggest_k(ks, sse), tuple(traces), int(n_init), sample)
+    best = int(np.nan_to_num(scores).argmax())
+    suggested = suggest_k(ks, sse, ks[best] if scores[best] > _APART else None)
+    return Sweep(ks, sse, frozen(scores), suggested, tuple(traces), int(n_init), sample)
 
 
 def default_starts(n: int) -> int:
@@ -95,8 +99,11 @@ def default_starts(n: int) -> int:
     return max(3, min(200, round(math.sqrt(1e7 / n))))
 
 
-def suggest_k(ks: Iterable[int], sse: ArrayLike) -> int | None:
-    """The sharpest corner of the curve; failing that, the middle of a clear bend; else None."""
+def suggest_k(ks: Iterable[int], sse: ArrayLike, clearest: int | None = None) -> int | None:
+    """The first sharp corner of the curve; failing that, the middle of a clear bend; else None.
+
+    A milder corner will do at `clearest`, the k at which the clusters stand best apart.
+    """
     k, cost = np.array(list(ks), dtype=float), np.asarray(sse, dtype=float)
     if k.shape != cost.shape:
         raise KvizError(f"There are {len(k)} ks but {cost.size} costs. Give one cost for each k.")
@@ -113,7 +120,10 @@ def suggest_k(ks: Iterable[int], sse: ArrayLike) -> int | None:
     steepest_later = np.maximum.accumulate(slopes[::-1])[::-1][1:]
     corners[(cost[1:-1] > (1 - _LEAST_FALL) * cost[:-2]) | (steepest_later > slopes[:-1])] = 0
     if corners.max() >= _CORNER:
-        return int(k[corners.argmax() + 1])
+        # A kink far down the tail can be as sharp as the real bend, which comes first.
+        return int(k[np.argmax(corners >= max(_CORNER, corners.max() / _SHARPER)) + 1])
+    if clearest in k[1:-1][corners >= _BEND]:
+        return clearest
     below_chord = np.interp(k, k[[0, -1]], cost[[0, -1]]) - cost
     i = below_chord[1:-1].argmax() + 1
     before, after = (y[0] - y[i]) / (x[i] - x[0]), (y[i] - y[-1]) / (x[-1] - x[i])

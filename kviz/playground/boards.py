@@ -38,7 +38,7 @@ def board_of(setup: Setup) -> Board:
     except KvizError as error:
         return _points_alone(setup, str(error))
     style = style_for(trace, setup.style)
-    view = _framed(make_view(trace, style), setup.frame)
+    view = _view(trace, style, setup.frame)
     return Board(view, storyboard(trace, style, every_step=True, view=view), trace)
 
 
@@ -46,7 +46,7 @@ def preview(setup: Setup, like: View) -> Storyboard:
     """One scene, for a centroid in mid-drag: the regions and colours that this start gives."""
     trace = setup.run(iterations=1)
     style = style_for(trace, setup.style)
-    view = replace(_framed(make_view(trace, style), setup.frame), slots=like.slots)
+    view = replace(_view(trace, style, setup.frame), slots=like.slots)
     scene = Script(trace, style, view=view).assign(0)
     (panel,) = scene.panels
     assert isinstance(panel, Scatter)
@@ -68,7 +68,7 @@ def _points_alone(setup: Setup, problem: str) -> Board:
     standardize = setup.options["standardize"] is True
     trace = api.record(replace(some, truth=None), 1, standardize=standardize, max_iter=1)
     style = style_for(trace, setup.style)
-    view = _framed(make_view(trace, style), frame if n else frame or BLANK)
+    view = _view(trace, style, frame if n else frame or BLANK)
     if not n:
         view = replace(view, xy=view.xy[:0], outline=view.outline[:0])
     scene = Scene("data", "The data", problem, (Scatter(view),), subtitle=count(n, "point"))
@@ -77,7 +77,8 @@ def _points_alone(setup: Setup, problem: str) -> Board:
     )
 
 
-def _framed(view: View, frame: Frame | None) -> View:
+def _view(trace: Trace, style: Style, frame: Frame | None) -> View:
+    view = make_view(trace, style, farthest=np.inf)  # a centroid stays wherever it is put
     # A PCA plane turns as points go, so an old frame would no longer hold them.
     if frame is None or not view.columns:
         return view

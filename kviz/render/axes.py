@@ -80,7 +80,11 @@ def _rules(plot: Box, boxed: bool, thickness: float) -> Bars:
 def _y_ticks(viewport: Viewport, axes: Axes) -> list[tuple[float, str]]:
     plot, (_, _, bottom, top) = viewport
     most = int(np.clip(plot.height / (44 if axes.boxed else 26), 2, 9))
-    found = ticks(max(bottom, 0.5) if axes.counts_y else bottom, top, most, axes.counts_y)
+    low = max(bottom, 0.5) if axes.counts_y else bottom
+    found = ticks(low, top, most, axes.counts_y)
+    if len(found) < 2 and plot.height > 45:  # one tick gives no scale
+        found = ticks(low, top, 2 * most, axes.counts_y)
+        found = found[:: len(found) - 1] if len(found) > 2 else found
     return [(plot.top + (top - y) / (top - bottom) * plot.height, text) for y, text in found]
 
 

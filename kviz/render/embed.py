@@ -10,6 +10,7 @@ from matplotlib.collections import Collection
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from kviz.errors import KvizError
 from kviz.render import foreign, glyphs
 from kviz.render.artists import Artists
 from kviz.render.chart import chart_marks
@@ -28,6 +29,8 @@ def draw_into(ax: Axes | None, scene: Scene, style: Style) -> Axes:
         import matplotlib.pyplot as plt
 
         ax = plt.figure(layout="constrained").add_subplot()
+    if not isinstance(ax, Axes):
+        raise KvizError(f"ax must be one matplotlib Axes, not a {type(ax).__name__}. Pick one.")
     (panel,) = scene.panels
     per_pixel = 72 / ax.figure.dpi / _UNIT
     box = Box(0, 0, ax.bbox.width * per_pixel, ax.bbox.height * per_pixel)

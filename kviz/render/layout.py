@@ -98,7 +98,7 @@ def _beneath(body: Box, side: tuple[Panel, ...]) -> tuple[Box, tuple[Box | None,
         return body.inset(bottom=row.height + 8), grid(row, len(side), aspect=0.01)
     boxes: list[Box | None] = []
     for panel in reversed(side):
-        height = {Recipe: 32, Swatches: 60}.get(type(panel)) or max(104, 0.22 * body.height)
+        height = {Recipe: 32, Swatches: 60}.get(type(panel)) or max(118, 0.24 * body.height)
         boxes.append(body._replace(top=body.bottom - height))
         body = body.inset(bottom=height + 4)
     return body, tuple(reversed(boxes))

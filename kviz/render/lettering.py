@@ -27,7 +27,9 @@ def header(box: Box, title: str, subtitle: str) -> list[Mark]:
             Text(box.left, box.top + 41, about, small, MUTED),
         ]
     large, small = (26.0, 14.5) if box.height > 40 else (19.0, 12.5)
-    heading, size = fit(title, large, box.width - 120 * (box.height > 40), bold=True)
+    needed = width(" · ".join(subtitle.split(" · ")[:3]), 0.92 * small) + 25
+    spared = min(needed, 0.36 * box.width) * (box.height > 40)
+    heading, size = fit(title, large, box.width - spared, bold=True)
     about, small = _leading_parts(subtitle, small, box.width - width(heading, size, True) - 24)
     y = box.top + 0.46 * box.height
     return [

@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
+
+from PIL import Image
 
 from kviz.errors import KvizError, KvizWarning
 from kviz.output import whole_file
@@ -58,6 +61,19 @@ def write_movie(story: Storyboard, path: Path, budget: int | None = None) -> Non
     if len(sizes) > 1:
         message = f"To fit {file_size(budget or 0)}, '{path}' gave up {_losses(story, economy)}."
         warnings.warn(message, KvizWarning, stacklevel=4)
+
+
+def stored_size(path: Path) -> tuple[int, int] | None:
+    """The width and height of the movie at `path`, if there is one."""
+    with suppress(OSError):
+        if path.suffix.lower() == ".mp4" and path.exists():
+            from imageio_ffmpeg import read_frames
+
+            with closing(read_frames(f"file:{path}")) as reader:
+                return next(reader)["size"]
+        with Image.open(path) as image:
+            return image.size
+    return None
 
 
 def parse_budget(size: int | str | None) -> int | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL.PngImagePlugin import PngInfo
 
 from kviz.errors import KvizError
-from kviz.output import CREATOR, StrPath, cannot_write, check_output, whole_file
+from kviz.output import CREATOR, StrPath, as_path, cannot_write, check_output, whole_file
 from kviz.progress import track
 from kviz.render.compose import Composer
 from kviz.render.marks import Page
@@ -39,7 +39,7 @@ def write_slides(scenes: Sequence[Scene], style: Style, path: Path) -> None:
 
 def check_folder(folder: StrPath) -> Path:
     """Refuse, before any long work, a folder that cannot be made or written in."""
-    path = Path(folder).expanduser()
+    path = as_path(folder)
     nearest = next(parent for parent in (path, *path.absolute().parents) if parent.exists())
     if not nearest.is_dir():
         raise KvizError(f"'{nearest}' is a file. Name a folder for the frames.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -27,6 +28,9 @@ from kviz.story.theme import BORDER, INK, MUTED, PAPER, SHAPES, Theme
 from kviz.story.view import View
 
 _DISTANCE_SIZE = 14.0
+# Where a distance may be written: how far along its line, and how many of its own sizes aside.
+_ALONG = np.array([0.55, 0.7, 0.4, 0.82, 0.28])[:, None]
+_ASIDE = np.array(sorted(product(range(-2, 3), range(-3, 4)), key=lambda xy: np.hypot(*xy)))
 
 
 class Stage:
@@ -45,20 +49,21 @@ class Stage:
         hues = theme.hue(self.view.slots)
         guides = self._guides(panel, hues)
         past, starts = self._trails(panel)
-        ending = self._rings(panel)
-        labels = self._distances(panel.measure) if panel.measure else []
+        # Rings go beneath markers, whose colours a crowd of them would hide, but over a density.
+        under, over = ([], self._rings(panel)) if self._cloud.dense else (self._rings(panel), [])
+        labels = self._distances(panel.measure, theme) if panel.measure else []
         moving = panel.centroids is not None and panel.centroids[0] != panel.centroids[1]
         standing = None if moving else self._centroids(panel, 1.0, hues)
         axis = self._number_line()
 
         def at(t: float) -> Sequence[Mark]:
             regions = self._regions(panel, t, theme)
-            marks = [*regions, *axis, *points(t)]
+            marks = [*regions, *axis, *(under if t >= 1 else ()), *points(t)]
             if self._cloud.dense and regions:
                 marks.append(marks.pop(len(regions) - 1))  # a density would hide the borders
             if panel.centroids is None:
                 return marks
-            marks += [*guides, *(ending if t >= 1 else ()), *past, *self._ties(panel, t, hues)]
+            marks += [*guides, *(over if t >= 1 else ()), *past, *self._ties(panel, t, hues)]
             marks += self._move(panel, t, hues) if moving else []
             marks += [*starts, *(standing or self._centroids(panel, t, hues))]
             if panel.measure:
@@ -214,28 +219,28 @@ class Stage:
         line = Strokes(measure.starts[best], reached[best], theme.hue(slot), 3.2)
         return [*marks[:-1], line, marks[-1], Dots(point, theme.hue(slot), slot % len(SHAPES), 4)]
 
-    def _distances(self, measure: Measure) -> list[Mark]:
-        """Each distance on its line, or as near to it as is free."""
+    def _distances(self, measure: Measure, theme: Theme) -> list[Mark]:
+        """Each distance on its line, or beside it with a leader; the nearest in its colour."""
         box, within = self.viewport.box, self.viewport.within
         spots = np.vstack([self.view.track[0], self.view.xy[[measure.point]]])
-        taken = [(x, y, self._radius, self._radius) for x, y in within(spots).tolist()]
-        marks: list[Mark] = []
+        taken = [(x, y, 0.8 * self._radius, 0.8 * self._radius) for x, y in within(spots).tolist()]
+        leaders, labels = list[Mark](), list[Mark]()
         for j in sorted(range(len(measure.texts)), key=lambda j: j != measure.nearest):
             if not (text := measure.texts[j]):
                 continue
             dx = width(text, _DISTANCE_SIZE, True) / 2 + PILL_PAD[0] * _DISTANCE_SIZE + 1
             dy = (0.5 + PILL_PAD[1]) * _DISTANCE_SIZE + 1
             start, end = within(measure.starts[j]), within(measure.ends[j])
-            tries = [
-                start + (end - start) * along + (sideways * (dx + 4), up * (dy + 4))
-                for sideways, up in ((0, 0), (0, -1), (0, 1), (1, 0), (-1, 0), (0, -2), (0, 2))
-                for along in (0.55, 0.7, 0.4)
-            ]
-            for x, y in np.clip(tries, (dx, dy), (box.width - dx, box.height - dy)).tolist():
+            anchors = np.tile(start + (end - start) * _ALONG, (len(_ASIDE), 1))
+            tries = anchors + _ASIDE.repeat(len(_ALONG), axis=0) * (dx + 8, dy + 8)
+            tries = tries.clip((dx, dy), (box.width - dx, box.height - dy))
+            for anchor, (x, y) in zip(anchors, tries.tolist()):
                 if all(abs(x - a) >= dx + w or abs(y - b) >= dy + h for a, b, w, h in taken):
                     taken.append((x, y, dx, dy))
-                    role, pill = (PAPER, INK) if j == measure.nearest else (INK, PAPER)
-                    x, y = self.viewport.at(np.array([x, y]))
-                    marks.append(Text(x, y, text, _DISTANCE_SIZE, role, "center", True, pill=pill))
+                    pill = int(theme.hue(self.view.slots[j])) if j == measure.nearest else PAPER
+                    foot, head = self.viewport.at(np.array([[anchor], [(x, y)]]))
+                    leaders.append(Strokes(foot, head, INK, 1.0))
+                    role, (x, y) = theme.legible_on(pill), head[0]
+                    labels.append(Text(x, y, text, _DISTANCE_SIZE, role, "center", True, pill=pill))
                     break
-        return marks
+        return leaders + labels

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from kviz.kmeans import METRICS, Trace
@@ -28,7 +30,7 @@ def data(trace: Trace) -> str:
     return f"{points}, not yet grouped. k-means will look for {count(trace.k, 'cluster')}."
 
 
-def start(trace: Trace) -> str:
+def start(trace: Trace, off_plot: Sequence[int] = ()) -> str:
     one = trace.k == 1
     subject = "The centroid starts" if one else f"The {trace.k} centroids start"
     centre = METRICS[trace.metric].centre_name
@@ -40,7 +42,8 @@ def start(trace: Trace) -> str:
             f"Each centroid starts at its group’s {centre}."
         )
     elif trace.init in ("given", "external"):
-        text = f"{subject} at the given position{'' if one else 's'}."
+        where = "in the given direction" if trace.metric == "cosine" else "at the given position"
+        text = f"{subject} {where}{'' if one else 's'}."
     elif one:
         text = f"{subject} on a point picked at random."
     elif trace.init == "random":
@@ -49,6 +52,9 @@ def start(trace: Trace) -> str:
         text = f"{subject} far apart, each on the point farthest from those before it."
     else:
         text = f"{subject} on points that k-means++ drew, favouring distant ones."
+    if off_plot:
+        verb = "lies" if len(off_plot) == 1 else "lie"
+        text += f" {_numbered('Centroid', off_plot)} {verb} far off the plot, beyond its edge."
     return text + (f" This is the best of {trace.n_init:,} starts." if trace.n_init > 1 else "")
 
 
@@ -57,23 +63,24 @@ def pick(trace: Trace, j: int) -> str:
         if j == 0:
             return "Centroid 1 is a point picked at random."
         return f"Centroid {j + 1} is the point farthest from all the centroids so far."
+    symbol, weight = ("D²", "squared") if trace.metric == "euclidean" else ("D", _kind(trace))
     if j == 0:
         return (
             "Centroid 1 is a point picked at random. "
-            "Each point is then weighted by D², its squared distance from it."
+            f"Each point is then weighted by {symbol}, its {weight} distance from it."
         )
-    drawn = f"Centroid {j + 1} is drawn with odds in proportion to D²."
+    drawn = f"Centroid {j + 1} is drawn with odds in proportion to {symbol}."
     return drawn + (" Points near it now lose their weight." if j + 1 < trace.k else "")
 
 
-def measure(trace: Trace, nearest: int, distance: str) -> str:
+def measure(trace: Trace, nearest: int, distance: str, tied: bool) -> str:
     d = trace.points.shape[1]
     how = f", in all {d:,} columns" if d > 2 else ""
     how += " (standardized)" * trace.standardized
-    return (
-        f"Measure from one point to every centroid{how}. "
-        f"Centroid {nearest + 1} is nearest, at {distance}, so the point joins it."
-    )
+    verdict = f"Centroid {nearest + 1} is nearest, at {distance}, so the point joins it."
+    if tied:
+        verdict = f"The nearest tie at {distance}, so the point joins the first, {nearest + 1}."
+    return f"Measure from one point to every centroid{how}. {verdict}"
 
 
 def assign(trace: Trace, i: int) -> str:
@@ -94,17 +101,10 @@ def assign(trace: Trace, i: int) -> str:
 
 
 def gather(trace: Trace, guides: bool) -> str:
-    centre = METRICS[trace.metric].centre_name
-    if guides:
-        centre += (
-            ", at the dashed line," if trace.points.shape[1] == 1 else ", where the guides cross,"
-        )
-    cost = {
-        "euclidean": "the sum of their squares",
-        "manhattan": "the sum of the Manhattan distances",
-        "cosine": "the sum of the cosine distances",
-    }[trace.metric]
-    return f"Lines join points to their centroid. The {centre} makes {cost} least."
+    metric = METRICS[trace.metric]
+    where = "at the dashed line" if trace.points.shape[1] == 1 else "where the guides cross"
+    centre = metric.centre_name + f", {where}" * guides
+    return f"Lines join points to their centroid. The {metric.cost_name} is least at the {centre}."
 
 
 def update(trace: Trace, i: int) -> str:
@@ -155,7 +155,7 @@ def truth(agreeing: int, known: int) -> str:
         return "The clusters match the known classes exactly."
     share = min(round(100 * agreeing / known), 99)
     return (
-        f"With each class paired with one cluster, {agreeing:,} of {known:,} points "
+        f"Pairing classes and clusters one to one, {agreeing:,} of {known:,} points "
         f"agree ({share}%). k-means never saw the classes."
     )
 
@@ -170,6 +170,10 @@ def description(trace: Trace, xlabel: str, ylabel: str) -> str:
     )
 
 
+def _kind(trace: Trace) -> str:
+    return "Manhattan" if trace.metric == "manhattan" else trace.metric
+
+
 def _change(before: float, after: float) -> str:
     old, new = distinct_numbers([before, after])
     if old == new:
@@ -177,7 +181,7 @@ def _change(before: float, after: float) -> str:
     return f"ε {'falls' if after < before else 'rises'} from {old} to {new}."
 
 
-def _numbered(noun: str, clusters: list[int]) -> str:
+def _numbered(noun: str, clusters: Sequence[int]) -> str:
     if len(clusters) > _NAMED:
         return count(len(clusters), noun.lower())
     return f"{noun}{'s' if len(clusters) > 1 else ''} {listing(j + 1 for j in clusters)}"

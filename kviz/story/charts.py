@@ -66,16 +66,16 @@ def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> 
         raise KvizError(f"tol={tol!r} is not a fraction above 0. Try 0.01, which is 1%.")
     settled = settling_iteration(trace.epsilon.tolist(), tol)
     percent = f"{number(100 * tol)}%"
-    first, last = distinct_numbers(trace.epsilon[[0, -1]])
+    y, symbol = (np.sqrt(trace.epsilon), "√ε") if sqrt else (trace.epsilon, "ε")
+    first, last = distinct_numbers(y[[0, -1]])
     if settled == trace.n_iter and not trace.converged:
         flag = f"Stopped at iteration {settled:,}"
         caption = f"The run stopped before ε could be seen to settle within {percent}."
     else:
         flag = f"After iteration {settled:,}, ε never again falls by {percent}"
-        caption = f"Over {count(trace.n_iter, 'iteration')} ε " + (
+        caption = f"Over {count(trace.n_iter, 'iteration')} {symbol} " + (
             f"stays at {last}." if first == last else f"goes from {first} to {last}."
         )
-    y = np.sqrt(trace.epsilon) if sqrt else trace.epsilon
     cost = METRICS[trace.metric].cost_name
     label = f"√ε, root of the {cost}" if sqrt else f"ε, the {cost}"
     margin = max(0.04 * trace.n_iter, 0.3)
@@ -89,7 +89,7 @@ def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> 
         dots=True,
         flag=Flag(settled, y[settled - 1], flag),
     )
-    title = "√ε by iteration" if sqrt else "ε by iteration"
+    title = f"{symbol} by iteration"
     return Scene("chart", title, caption, (chart,), subtitle=subtitle(trace))
 
 

@@ -33,6 +33,7 @@ def first_measure(view: View) -> Measure:
     return Measure(
         point=point,
         nearest=int(trace.labels[0][point]),
+        tied=bool(distances[best, shown[0]] == distances[best, shown[1]]),
         starts=starts,
         ends=ends,
         texts=tuple(texts.get(cluster, "") for cluster in range(trace.k)),

@@ -28,6 +28,7 @@ class Measure:
 
     point: int
     nearest: int
+    tied: bool
     starts: Points  # (k, 2) a line to each centroid
     ends: Points
     texts: tuple[str, ...]  # (k,) the distances; empty for those that would only crowd

@@ -24,10 +24,10 @@ def subtitles(story: Storyboard) -> str:
 
 def companions(video: Path) -> tuple[Path, Path]:
     """The poster and the subtitles to which a video's snippet refers."""
-    return video.with_suffix(".poster.png"), video.with_suffix(".vtt")
+    return video.with_suffix(".poster.png"), video.with_suffix(".captions.vtt")
 
 
-def snippet(story: Storyboard, path: Path) -> str:
+def snippet(story: Storyboard, path: Path, pixels: tuple[int, int]) -> str:
     """HTML for a page that lies in the same folder as `path`."""
     style, suffix = story.style, path.suffix.lower()
     text = escape(
@@ -35,7 +35,7 @@ def snippet(story: Storyboard, path: Path) -> str:
         if style.title
         else story.description
     )
-    width, height = style.pixels
+    width, height = pixels
     source = f'src="{quote(path.name)}"'
     if suffix == ".html":
         frame = 'height="680" style="width:100%;border:0" loading="lazy"'

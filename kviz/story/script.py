@@ -60,12 +60,15 @@ class Script:
 
     def start(self) -> Scene:
         scatter = self._scatter((self._dealt, self._dealt), (0, 0), None)
-        return self._scene("start", "Start", captions.start(self.trace), scatter, 0, hold=2.0)
+        caption = captions.start(self.trace, self.view.off_plot)
+        return self._scene("start", "Start", caption, scatter, 0, hold=2.0)
 
     def measure(self) -> Scene:
         measure = first_measure(self.view)
         scatter = self._scatter((self._dealt, self._dealt), (0, 0), None, measure=measure)
-        caption = captions.measure(self.trace, measure.nearest, measure.texts[measure.nearest])
+        caption = captions.measure(
+            self.trace, measure.nearest, measure.texts[measure.nearest], measure.tied
+        )
         return self._step("measure", 0, caption, scatter, 1, reached=0, move=0.5, hold=3.3)
 
     def assign(self, i: int) -> Scene:
@@ -138,7 +141,7 @@ class Script:
         legend = tuple(zip(truth.classes, slots.tolist()))
         classes = Scatter(view, ("truth", "truth"), legend=legend)
         if alone:
-            caption = f"{truth.column} holds {count(len(truth.classes), 'class', 'classes')}."
+            caption = f"The column “{truth.column}” holds {count(len(legend), 'class', 'classes')}."
             panels: tuple[Panel, ...] = (classes,)
         else:
             known = truth.codes >= 0

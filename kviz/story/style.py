@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
@@ -65,7 +64,7 @@ class Style:
 
     @cached_property
     def look(self) -> Theme:
-        own = items(self.colors or ())
+        own = items(self.colors)
         return THEMES[self.theme].led_by(own) if own else THEMES[self.theme]
 
     @property
@@ -76,16 +75,19 @@ class Style:
         return overlay not in (*items(self.hide), *PRESETS[self.preset][1])
 
 
-def items(value: Iterable[str] | str) -> list[str]:
+def items(value: Iterable[str] | str | None) -> list[str]:
     """A list as it is, or one typed with commas."""
     if isinstance(value, str):
         return [item.strip() for item in value.split(",") if item.strip()]
-    return list(value)
+    if value is not None and not isinstance(value, Iterable):
+        raise KvizError(f"{value!r} is not a list. Give one, or text with commas between.")
+    return [] if value is None else list(value)
 
 
 def _check_range(name: str, value: object, low: float, high: float, unit: str = "") -> None:
-    if not isinstance(value, Real) or math.isnan(value) or not low <= float(value) <= high:
-        raise KvizError(f"{name}={value!r} is out of range. Choose from {low} to {high}{unit}.")
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        fault = "out of range" if isinstance(value, Real) else "not a number"
+        raise KvizError(f"{name}={value!r} is {fault}. Choose from {low} to {high}{unit}.")
 
 
 def _parse_size(size: object) -> tuple[int, int]:

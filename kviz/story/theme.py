@@ -131,7 +131,7 @@ THEMES = {
         hues=_rgb("0072b2 d55e00 009e73 cc79a7 e69f00 332288 56b4e9 882255 999933 5c4a3a"),
     ),
     "dark": Theme(
-        neutrals=_rgb("12161f f1f3f7 a0a9bb 3a4252 7f889b 12161f"),
+        neutrals=_rgb("12161f f1f3f7 a0a9bb 4a5365 7f889b 12161f"),
         hues=_rgb("56b4e9 f08238 2fc79a e391c0 f0e442 9a8cf0 b8e6f5 ee6677 a8b545 d9c3a3"),
         tint_strength=0.13,
     ),

@@ -6,7 +6,7 @@ import math
 
 from kviz.words import number
 
-_SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+_SUFFIXES = ((1e6, "M"), (1e3, "k"))
 
 
 def ticks(low: float, high: float, most: int, whole: bool = False) -> list[tuple[float, str]]:
@@ -24,7 +24,7 @@ def ticks(low: float, high: float, most: int, whole: bool = False) -> list[tuple
 def _label(value: float, step: float, largest: float) -> str:
     if value == 0:
         return "0"
-    if not 1e-4 <= largest < 1e15:
+    if not 1e-4 <= largest < 1e15 or step >= 1e8:
         digits = math.floor(math.log10(abs(value)) + 1e-9) - math.floor(math.log10(step) + 1e-9)
         return number(float(f"{value:.{digits}e}"), digits + 1)
     for unit, suffix in _SUFFIXES:

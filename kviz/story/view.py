@@ -7,11 +7,13 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kviz.data.dataset import Points
 from kviz.data.lookup import find_all
 from kviz.errors import KvizError
 from kviz.kmeans import Trace
+from kviz.kmeans.directions import unit
 from kviz.story.projection import histogram, principal_plane
 from kviz.story.regions import Bounds, regions
 from kviz.story.slots import Slots, match, spread_slots
@@ -19,7 +21,8 @@ from kviz.story.style import Style
 from kviz.words import count, listing
 
 _MARGIN = 0.055
-_FARTHEST = 8  # data spans; a start beyond that waits at the edge rather than shrink the data
+_FARTHEST = 2  # data spans; making room for a centroid beyond that would leave the data a speck
+_DISTRIBUTION = 20  # points; the outline of fewer is only clutter
 _SLIVER = (1 / 4.5, 2.3)  # the range of height over width that is drawn to scale
 _UNDER_LINE = 0.02  # extra room under a number line, as a share of the tallest pile
 
@@ -38,6 +41,7 @@ class View:
     ylabel: str
     slots: Slots  # (k,) each cluster's colour and shape
     note: str  # what a reader must know about the plane
+    off_plot: tuple[int, ...]  # the centroids that start too far away to be drawn in their place
     columns: tuple[int, ...]  # the clustered columns on the axes; none on a PCA plane
     offset: Points  # (2,) axis units = clustered units × scale + offset
     scale: Points
@@ -97,19 +101,19 @@ class View:
         return np.where(clusters < k, self.slots[np.minimum(clusters, k - 1)], clusters % hues)
 
 
-def make_view(trace: Trace, style: Style) -> View:
+def make_view(trace: Trace, style: Style, farthest: float = _FARTHEST) -> View:
+    """A centroid more than `farthest` data spans outside the data waits at the plot's edge."""
     if style.units == "standardized" and not trace.standardized:
         raise KvizError("This run is not standardized. Add --standardize, or leave out --units.")
     columns = _chosen_columns(trace, style)
     points, track = trace.points, trace.centroids
     offset, scale = np.zeros(2), np.ones(2)
     if trace.metric == "cosine":
-        lengths = np.linalg.norm(points, axis=1, keepdims=True)
-        track = track / np.linalg.norm(track, axis=2, keepdims=True)
-        # A centroid is only a direction: it is drawn as far out as a typical point.
-        points, track = (
-            (points, track * np.median(lengths)) if columns else (points / lengths, track)
-        )
+        directions, track = unit(points), unit(track)
+        if columns:  # a centroid is only a direction: it is drawn as far out as a typical point
+            track = track * np.median(np.vecdot(points, directions))
+        else:
+            points = directions
 
     d, outline = points.shape[1], np.empty((0, 2))
     if columns:
@@ -132,11 +136,15 @@ def make_view(trace: Trace, style: Style) -> View:
         xy = np.column_stack([xy, heights])
         track = np.dstack([track, np.zeros(track.shape[:2])])
         labels.append("Points, stacked")
+        outline = outline[: None if len(xy) >= _DISTRIBUTION else 0]
     xy *= scale
     xy += offset
     track = track * scale + offset
 
-    low, high = _extent(xy, track, offset if trace.metric == "cosine" and d == 2 else None)
+    origin = offset if trace.metric == "cosine" and d == 2 else None
+    low, high, far = _extent(xy, track, origin, farthest)
+    if far.any():
+        note = " · ".join(filter(None, ["far centroids are drawn at the edge", note]))
     width, height = (high - low) / scale
     if d == 1:
         low[1], high[1] = -_UNDER_LINE * tallest, tallest
@@ -152,6 +160,7 @@ def make_view(trace: Trace, style: Style) -> View:
         ylabel=labels[1] if style.ylabel is None else str(style.ylabel),
         slots=spread_slots((track - low) / (high - low), style.look),
         note=note,
+        off_plot=tuple(np.flatnonzero(far[0]).tolist()),
         columns=columns,
         offset=offset,
         scale=scale,
@@ -169,8 +178,13 @@ def _project(points: Points, centre: Points, axes: Points) -> Points:
     return np.concatenate([(block - centre) @ axes for block in blocks])
 
 
-def _extent(xy: Points, track: Points, origin: Points | None) -> tuple[Points, Points]:
-    """The corners of the box around the points, the centroids and, for directions, the origin."""
+def _extent(
+    xy: Points, track: Points, origin: Points | None, farthest: float
+) -> tuple[Points, Points, NDArray[np.bool_]]:
+    """The corners of the box around the points, the centroids and, for directions, the origin.
+
+    Also (states, k): which centroids are too far away for it.
+    """
     low = np.array([xy[:, 0].min(), xy[:, 1].min()])
     high = np.array([xy[:, 0].max(), xy[:, 1].max()])
     if origin is not None:
@@ -179,9 +193,10 @@ def _extent(xy: Points, track: Points, origin: Points | None) -> tuple[Points, P
     flat = high - low <= 1e-14 * np.maximum(size, (high - low).max())
     room = np.where(flat, np.maximum((high - low)[~flat].sum() / 4 or 1, 1e-9 * size), 0)
     low, high = low - room, high + room
-    far = _FARTHEST * (high - low)
-    centroids = np.clip(track.reshape(-1, 2), low - far, high + far)
-    return np.minimum(low, centroids.min(axis=0)), np.maximum(high, centroids.max(axis=0))
+    span = high - low
+    far = (np.maximum(low - track, track - high) / span > farthest).any(axis=2)
+    drawn = np.where(far[..., None], track.clip(low - span / 6, high + span / 6), track)
+    return np.minimum(low, drawn.min(axis=(0, 1))), np.maximum(high, drawn.max(axis=(0, 1))), far
 
 
 def _chosen_columns(trace: Trace, style: Style) -> tuple[int, ...]:

@@ -104,3 +104,17 @@ def test_no_text_overlaps_in_a_lesson(elbow, preset):
 def test_the_compare_command_varies_any_option(command, tmp_path, varied):
     assert command(f"compare blobs {varied} --duration 2 -o a.gif -o a.html")[0] == 0
     assert len(list(decoded(tmp_path / "a.gif"))) > 5
+
+
+@pytest.mark.parametrize(
+    ("name", "k"), [("blobs", 3), ("customers", 3), ("runners", 3), ("uniform", None)]
+)
+def test_the_elbow_is_the_first_real_bend(name, k):
+    assert kviz.elbow(name, n_init=30).suggested_k == k
+
+
+def test_raw_and_standardized_runs_share_one_plane():
+    runs = [kviz.record("iris", standardize=scaled) for scaled in (False, True)]
+    raw, scaled = (panel.view for panel in race(runs).poster.panels)
+    assert np.array_equal(raw.xy, scaled.xy)
+    assert raw.track[-1, 0] == pytest.approx(raw.xy[runs[0].labels[-1] == 0].mean(axis=0))

@@ -149,5 +149,14 @@ def test_a_snippet_has_alt_text_and_keeps_a_title_as_text(blobs, tmp_path):
         '<iframe src="run.html" title="Anim'
     )
     video = kviz.snippet(blobs, tmp_path / "run.mp4")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["run.poster.png", "run.vtt"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "run.captions.vtt",
+        "run.poster.png",
+    ]
     assert 'poster="run.poster.png"' in video
+
+
+@pytest.mark.parametrize("name", ["run.gif", "run.mp4"])
+def test_a_snippet_has_the_size_of_the_movie_that_was_written(blobs, tmp_path, name):
+    path = kviz.animate(blobs, tmp_path / name, **SMALL)
+    assert 'width="480" height="270"' in kviz.snippet(blobs, path)

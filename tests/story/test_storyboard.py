@@ -171,3 +171,19 @@ def test_an_impossible_style_is_refused_before_anything_is_written(blobs, tmp_pa
     with pytest.raises(kviz.KvizError, match=words):
         kviz.animate(blobs, tmp_path / "run.gif", **style)
     assert not list(tmp_path.iterdir())
+
+
+def test_k_means_plus_plus_names_the_weight_of_its_metric():
+    story = story_of(kviz.record("blobs", init="k-means++", metric="manhattan"))
+    assert "weighted by D, its Manhattan distance" in captions(story, "pick")[0]
+
+
+def test_a_tie_in_the_measured_distances_is_named():
+    story = story_of(kviz.record([[0, 0], [1, 1]], init=[[2, 2], [2, 2]]))
+    assert "The nearest tie" in captions(story, "measure")[0]
+
+
+def test_a_far_off_centroid_leaves_the_data_large_and_is_said_to_be_off_the_plot():
+    story = story_of(kviz.record("blobs", init="0,0;5,5;1e6,1e6"))
+    assert story.poster.panels[0].view.bounds.right < 15
+    assert "Centroid 3 lies far off the plot" in captions(story, "start")[0]

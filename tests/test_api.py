@@ -1,0 +1,59 @@
+import io
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import kviz
+from kviz.story.style import Style
+
+
+def test_a_frame_of_starts_is_matched_to_the_columns_by_name():
+    frame = pd.DataFrame({"a": [0.5, 1, 9], "b": [20.5, 21, 40]})
+    trace = kviz.record(frame, init=frame.iloc[[0, 2]][["b", "a"]])
+    assert trace.centroids[0].tolist() == [[0.5, 20.5], [9, 40]]
+
+
+def test_a_unit_after_an_underscore_may_be_left_off():
+    frame = pd.DataFrame({"body_mass_g": [1.5, 2], "bill_mm": [3.5, 9]})
+    assert kviz.record(frame, 1, columns="body mass").columns == ("body_mass_g",)
+
+
+def test_colours_may_come_from_a_colormap():
+    assert Style(colors=matplotlib.colormaps["viridis"]([0.0, 0.5])).look.hues[0] == (68, 1, 84)
+
+
+def test_given_colours_set_the_size_of_a_palette():
+    grey = np.arange(256, dtype=np.uint8).reshape(16, 16)
+    assert kviz.quantize(grey, init=[[0, 0, 0], [255, 255, 255]]).trace.k == 2
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scale", [1e-300, 1e300])
+def test_directions_are_drawn_alike_at_any_scale(tmp_path, scale):
+    points = kviz.record("iris").points
+    plain, scaled = (
+        kviz.save_plot(kviz.record(points * factor, 3, metric="cosine"), tmp_path / f"{factor}.png")
+        for factor in (1, scale)
+    )
+    assert plain.read_bytes() == scaled.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda trace: kviz.animate(trace, io.BytesIO()), "not a path"),
+        (lambda trace: kviz.save_frames(trace, None), "not a path"),
+        (lambda trace: kviz.load(3), "not a path"),
+        (lambda trace: kviz.plot_step(trace, 1, ax=Figure()), "one matplotlib Axes"),
+        (lambda trace: kviz.replay(trace, hide=True), "not a list"),
+        (lambda trace: kviz.replay(trace, duration="10"), "not a number"),
+        (lambda trace: trace.to_data_units([1, 2, 3]), "Give 2"),
+        (lambda trace: kviz.Trace.from_centroids(trace.points, "history.csv"), "kviz.check"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_gets_a_clear_error(blobs, mistake, words):
+    with pytest.raises(kviz.KvizError, match=words):
+        mistake(blobs)
