@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 from PIL.PngImagePlugin import PngInfo
 
-from kviz.errors import KvizError
+from kviz.errors import KvizError, KvizWarning
 from kviz.output import CREATOR, StrPath, as_path, cannot_write, check_output, whole_file
 from kviz.progress import track
 from kviz.render.compose import Composer
@@ -18,10 +19,9 @@ from kviz.render.marks import Page
 from kviz.render.raster import Painter
 from kviz.story.scene import Scene
 from kviz.story.style import Style
+from kviz.words import count
 
 STILL_SUFFIXES = (".png", ".svg", ".pdf")
-
-_FRAME_NAME = re.compile(r"iteration-\d{3,}(-(start|assign|update))?")
 
 
 def write_picture(page: Page, path: Path) -> None:
@@ -74,8 +74,8 @@ def write_frames(
             for path in paths:
                 Path(drafts, path.name).replace(path)
         made = []
-        for path in _stale(paths) if whole else ():
-            path.unlink()
+        if whole:
+            _remove_stale(paths)
     except OSError as error:
         raise cannot_write(folder, error) from error
     finally:
@@ -83,11 +83,18 @@ def write_frames(
             shutil.rmtree(made[-1], ignore_errors=True)
 
 
-def _stale(paths: Sequence[Path]) -> Iterable[Path]:
-    """Frames that an earlier run left, which would pass for part of this one."""
-    others = set(paths[0].parent.glob(f"iteration-*{paths[0].suffix}")) - set(paths)
-    named = (path for path in others if _FRAME_NAME.fullmatch(path.stem) and path.is_file())
-    return [path for path in named if CREATOR.encode() in path.read_bytes()]
+def _remove_stale(paths: Sequence[Path]) -> None:
+    """Frames that a longer run left under the same kind of name would pass for part of this one."""
+    last = paths[-1]
+    steps = "-(start|assign|update)" if last.stem.endswith("update") else ""
+    others = set(last.parent.glob(f"iteration-*{last.suffix}")) - set(paths)
+    named = (path for path in others if re.fullmatch(rf"iteration-\d+{steps}", path.stem))
+    stale = [path for path in named if path.is_file() and CREATOR.encode() in path.read_bytes()]
+    for path in stale:
+        path.unlink()
+    if stale:
+        message = f"Removed {count(len(stale), 'frame')} of an earlier run from '{last.parent}'."
+        warnings.warn(message, KvizWarning, stacklevel=4)
 
 
 def _encode(page: Page, path: Path, painter: Painter) -> None:
