@@ -18,6 +18,7 @@ from kviz.data.table import Table
 from kviz.errors import KvizError
 
 LARGE = 1_000_000  # bytes; below this, importing pandas takes longer than it saves
+_TELLING = 50  # lines
 
 # Left to choose among all it knows, chardet misreads short Windows-1252 headers.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -75,7 +76,9 @@ def _delimited(text: TextIO, size: int, options: Options) -> Table:
     if hint:
         skipped, delimiter = max(skipped, 1), delimiter or hint[1]
     head = _head(_from_line(text, skipped))
-    delimiter = delimiter or find_delimiter(head, options.decimal)
+    # In a large file the head's first lines hold any header, and its last ones are surely data.
+    telling = head[:_TELLING] + head[_TELLING:][-_TELLING:] if size > LARGE else head
+    delimiter = delimiter or find_delimiter(telling, options.decimal)
     if size > LARGE:
         from kviz.data.bulk import Bulk
 

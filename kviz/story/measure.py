@@ -19,7 +19,7 @@ def first_measure(view: View) -> Measure:
     trace = view.trace
     rows = np.unique(np.linspace(0, len(view.xy) - 1, _CANDIDATES).astype(int))
     distances = METRICS[trace.metric].distances(trace.points[rows], trace.centroids[0])
-    written = np.argsort(distances, axis=1, kind="stable")[:, :_WRITTEN]
+    written = np.argsort(distances, axis=1, kind="stable")[:, : _WRITTEN if trace.k <= 12 else 3]
     best = int(_clarity(view, rows, distances, written).argmax())
     point, shown = int(rows[best]), written[best]
 
