@@ -12,10 +12,14 @@ _NEUTRALS = ("paper", "ink", "muted", "faint", "plain", "border")
 _VISIBLE = 1.5  # the least contrast of a user's colour with the dark paper
 
 
-def theme_css(style: Style) -> str:
+def theme_css(style: Style, hosted: bool = False) -> str:
+    """A page follows the system's dark mode; a `hosted` player, the class that host.js sets."""
     css = _rule(style.look, "dark" if style.theme == "dark" else "light")
     if dark := _in_the_dark(style):
-        css += f"@media screen and (prefers-color-scheme:dark){{{_rule(dark, 'dark')}}}"
+        when, selector = (
+            ("", ".kviz.dark") if hosted else (" and (prefers-color-scheme:dark)", ".kviz")
+        )
+        css += f"@media screen{when}{{{_rule(dark, 'dark', selector)}}}"
     return css
 
 
@@ -31,7 +35,7 @@ def _in_the_dark(style: Style) -> Theme | None:
     return dark if all(contrast(hue, dark.colours[PAPER]) >= _VISIBLE for hue in own) else None
 
 
-def _rule(theme: Theme, scheme: str) -> str:
+def _rule(theme: Theme, scheme: str, selector: str = ".kviz") -> str:
     codes = [to_hex(colour) for colour in theme.colours]
     tints = FIRST_HUE + len(theme.hues)
     values = dict(zip(_NEUTRALS, codes)) | {
@@ -40,4 +44,4 @@ def _rule(theme: Theme, scheme: str) -> str:
         "on-hues": " ".join(codes[theme.legible_on(role)] for role in range(FIRST_HUE, tints)),
     }
     variables = "".join(f"--{name}:{value};" for name, value in values.items())
-    return f".kviz{{{variables}color-scheme:{scheme}}}"
+    return f"{selector}{{{variables}color-scheme:{scheme}}}"

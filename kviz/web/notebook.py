@@ -24,7 +24,7 @@ class Replay:
         return poster(self.story, "png")
 
     def _repr_html_(self) -> str:
-        css = theme_css(self.story.style)
+        css = theme_css(self.story.style, hosted=True)
         css += stylesheet(STATIC / "controls.css", STATIC / "player.css")
         # With no id to clash, the same output can stand in a page any number of times.
         return (

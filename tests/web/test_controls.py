@@ -81,6 +81,30 @@ def test_a_quiz_waits_at_each_question_and_does_not_tell_its_length(read, blobs)
         wait(4)
         assert reader.step == reader.index("question", question)
     expect(reader.page.locator(".count")).to_have_text(f"{reader.step + 1} / ?")
+    seen = str(reader.step + 1)
+    reader.go(0)
+    expect(reader.slider).to_have_attribute("max", seen)
+
+
+@pytest.mark.parametrize("browser", [{}, {"viewport": PHONE}], ids=["desktop", "phone"])
+def test_a_long_title_wraps_and_the_plot_stays_put(read, blobs, browser):
+    reader = read(blobs, {"title": "A long title " * 12}, **browser)
+    boxes, texts = set(), reader.page.locator(".top .roomy > *")
+    for index in range(len(reader.story.scenes)):
+        reader.go(index)
+        boxes.add(tuple(reader.plot.evaluate("e => [e.parentNode.offsetTop, e.offsetHeight]")))
+        assert texts.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0]
+    assert len(boxes) == 1
+
+
+def test_the_hint_about_keys_covers_and_moves_nothing(read, blobs):
+    reader = read(blobs)
+    hint, plot = reader.page.get_by_text("inspect centroids"), reader.plot.bounding_box()
+    expect(hint).to_be_hidden()
+    reader.page.keyboard.press("Tab")
+    expect(hint).to_be_visible()
+    assert hint.bounding_box()["y"] > plot["y"] + plot["height"]
+    assert reader.plot.bounding_box() == plot
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])

@@ -94,6 +94,16 @@ def test_an_output_whose_script_runs_apart_from_it_draws_once_it_is_shown(blobs,
     assert (reader.pixels()[..., 3] == 255).sum() > 1000
 
 
+@pytest.mark.parametrize("system", ["light", "dark"])
+def test_a_replay_follows_the_notebooks_background_and_not_the_system(blobs, new_page, system):
+    page = new_page(color_scheme=system)
+    page.set_content(f"<main>{kviz.replay(blobs)._repr_html_()}</main>")
+    light, dark = "rgb(255, 255, 255)", "rgb(18, 22, 31)"
+    for style, paper in ("", light), ("background:#111", dark), ("background:oklch(1 0 0)", light):
+        page.evaluate("style => document.body.style = style", style)
+        expect(page.locator(".kviz")).to_have_css("background-color", paper)
+
+
 def test_with_scripts_stripped_a_picture_remains(blobs, new_page):
     page = new_page()
     page.set_content(

@@ -128,6 +128,43 @@ def test_regions_fill_a_plot_of_any_shape(read):
         assert opaque[rows[0] + 2 : rows[-1] - 1, columns[0] + 2 : columns[-1] - 1].all()
 
 
+def written(reader, index):
+    """What the canvases write in a scene: text -> (x, y) in the canvas."""
+    reader.page.evaluate(
+        """() => {
+            const pen = CanvasRenderingContext2D.prototype, { fillText } = pen;
+            window.texts = {};
+            pen.fillText = function (text, ...place) {
+                texts[text] = [this.getTransform().e, this.getTransform().f];
+                fillText.call(this, text, ...place);
+            };
+        }"""
+    )
+    reader.go(index)
+    return reader.page.evaluate("texts")
+
+
+@pytest.mark.parametrize("browser", [{}, {"viewport": PHONE}], ids=["desktop", "phone"])
+def test_the_nearest_distance_is_written_in_its_colour_even_in_a_crowd(read, browser):
+    crowd = np.vstack([lattice(5) / 5, [[-30, -30], [30, 30]]])
+    reader = read(kviz.record(crowd, init=crowd[:4] + 0.03), **browser)
+    index = reader.index("measure")
+    (panel,) = reader.story.scenes[index].panels
+    x, y = written(reader, index)[panel.measure.texts[panel.measure.nearest]]
+    hue = HUES[panel.view.slots[panel.measure.nearest]]
+    assert (colours_at(reader.pixels(), np.array([[x, y - 8.5]])) == hue).all()
+
+
+def test_the_badges_of_curves_that_end_alike_stand_side_by_side(new_page, tmp_path):
+    traces, page = [kviz.record(lattice(), 3)] * 3, new_page()
+    page.goto(kviz.compare(traces, tmp_path / "race.html").as_uri())
+    reader = Reader(page)
+    texts = written(reader, int(reader.slider.get_attribute("max")) - 1)
+    xs, ys = zip(*(texts[letter] for letter in "ABC"))
+    assert len(set(ys)) == 1
+    assert np.diff(sorted(xs)).min() > 16
+
+
 def test_k_means_plus_plus_draws_far_points_larger(read):
     points = lattice()
     trace = kviz.record(points, 3, init="k-means++")

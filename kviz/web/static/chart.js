@@ -6,18 +6,7 @@ import { Pen } from "./pen.js";
 
 const MOST_DOTS = 60;
 const BADGE = 8.5;
-const SHIFTS = [
-  [0, 0],
-  [0, -1],
-  [0, -2],
-  [0, -3],
-  [1, 0],
-  [2, 0],
-  [3, 0],
-  [-1, 0],
-  [-2, 0],
-  [-3, 0],
-];
+const SHIFTS = [0, 1, 2, 3, -1, -2, -3]; // only sideways, since its height is its value
 
 /** How far along the grid a chart has come. */
 export const chartHead = (chart) =>
@@ -82,7 +71,7 @@ export class ChartPanel {
     pen.text(text, [clamp(x, plot.left + half, plot.right - half), y], 13, paper, { pill: ink });
   }
 
-  /** A lettered disc at the head of each named curve, moved aside where heads would overlap. */
+  /** A lettered disc at the head of each named curve, moved along where heads would overlap. */
   #names(past) {
     const { pen, plot, chart } = this;
     const { paper, roles, onHues } = pen.colours;
@@ -92,9 +81,9 @@ export class ChartPanel {
       .sort(([a], [b]) => b[1] - a[1]);
     const placed = [];
     for (const [[x, y], { name, role }] of heads) {
-      const tries = SHIFTS.map(([dx, dy]) => [
+      const tries = SHIFTS.map((dx) => [
         clamp(x + 2 * BADGE * dx, plot.left + BADGE, plot.right - BADGE),
-        clamp(y + 2 * BADGE * dy, BADGE, plot.bottom - BADGE),
+        clamp(y, BADGE, plot.bottom - BADGE),
       ]);
       const spot =
         tries.find((at) => placed.every((other) => gap(at, other) > 1.9 * BADGE)) ?? tries[0];

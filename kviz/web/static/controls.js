@@ -52,7 +52,7 @@ export class Controls {
 
   /** Offers only the overlays that the story has. */
   load({ scenes }) {
-    this.slider.max = scenes.length;
+    this.furthest = 0;
     for (const [name, chip] of this.toggles) {
       chip.hidden = !scenes.some(({ panels }) => panels.some((panel) => panel[name]));
     }
@@ -64,12 +64,15 @@ export class Controls {
     nameButton(this.play, playing ? "Pause" : "Play");
     this.back.classList.toggle("spent", !index);
     this.next.classList.toggle("spent", atEnd);
-    // In a quiz, the number of steps would give away when the run ends.
+    // The number of steps would give away when a quiz's run ends, so its slider spans those seen.
     const total = this.secret ? "?" : scenes.length;
+    this.furthest = Math.max(this.furthest, index);
+    const last = this.secret ? this.furthest : scenes.length - 1;
+    this.slider.max = last + 1;
     this.slider.value = index + 1;
-    this.slider.style.setProperty("--done", index / (scenes.length - 1 || 1));
+    this.slider.style.setProperty("--done", index / (last || 1));
     this.slider.setAttribute("aria-valuetext", `${index + 1} of ${total}: ${scenes[index].name}`);
-    this.count.style.minWidth = `${2 * `${scenes.length}`.length + 2}ch`;
+    this.count.style.minWidth = `${2 * `${total}`.length + 2 + this.secret}ch`;
     setText(this.count, `${index + 1} / ${total}`);
   }
 

@@ -3,18 +3,14 @@
 import { between, clamp, gap } from "./dom.js";
 
 const SIZE = 13;
-const NUDGES = [
-  [0, 0],
-  [0, -1],
-  [0, 1],
-  [1, 0],
-  [-1, 0],
-  [0, -2],
-  [0, 2],
-];
+// Where a distance may be written: how far along its line, and how many of its own sizes aside.
+const ALONG = [0.55, 0.7, 0.4, 0.82, 0.28];
+const ASIDE = [0, 1, -1, 2, -2]
+  .flatMap((x) => [0, -1, 1, -2, 2, -3, 3].map((y) => [x, y]))
+  .sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
 
 export function drawMeasure({ pen, plot, view, centroids, radius, markers }, measure, t) {
-  const { ink, muted, paper, hues } = pen.colours;
+  const { ink, muted, paper, hues, onHues } = pen.colours;
   const { nearest, texts } = measure;
   const point = plot.at(measure.point);
   const spans = texts.map((_, j) => [plot.at(measure.starts[j]), plot.at(measure.ends[j])]);
@@ -45,29 +41,33 @@ export function drawMeasure({ pen, plot, view, centroids, radius, markers }, mea
   );
   if (t < 1) return;
 
-  const taken = [...centroids, point].map(([x, y]) => [x, y, radius, radius]);
-  for (const j of new Set([nearest, ...texts.keys()])) {
-    const half = [pen.measure(texts[j], SIZE, true) / 2 + 7, SIZE / 2 + 5];
-    const place = texts[j] && freePlace(plot, spans[j], half, taken);
-    if (!place) continue;
-    taken.push([...place, ...half]);
-    const [colour, pill] = j === nearest ? [paper, ink] : [ink, paper];
+  const taken = [...centroids, point].map(([x, y]) => [x, y, 0.9 * radius, 0.9 * radius]);
+  const labels = [];
+  for (const j of new Set([nearest, ...texts.keys()].filter((j) => texts[j]))) {
+    const [dx, dy] = [pen.measure(texts[j], SIZE, true) / 2 + 7, SIZE / 2 + 5];
+    const tries = labelPlaces(plot, spans[j], dx, dy);
+    const isFree = ([, [x, y]]) =>
+      taken.every(([a, b, w, h]) => Math.abs(x - a) >= dx + w || Math.abs(y - b) >= dy + h);
+    // The nearest is the scene's answer, so it is written even where nothing is free.
+    const leader = tries.find(isFree) ?? (j === nearest && tries[0]);
+    if (!leader) continue;
+    taken.push([...leader[1], dx, dy]);
+    pen.lines([leader], ink, 1);
+    labels.push([j, leader[1]]);
+  }
+  for (const [j, place] of labels) {
+    const [colour, pill] = j === nearest ? [onHues[slot], hues[slot]] : [ink, paper];
     pen.text(texts[j], place, SIZE, colour, { bold: true, pill });
   }
 }
 
-/** On the line, or as near to it as is free. */
-function freePlace(plot, span, [dx, dy], taken) {
-  const tries = NUDGES.flatMap(([sideways, up]) =>
-    [0.55, 0.7, 0.4].map((along) => {
-      const [x, y] = between(...span, along);
-      return [
-        clamp(x + sideways * (dx + 4), plot.left + dx, plot.right - dx),
-        clamp(y + up * (dy + 4), plot.top + dy, plot.bottom - dy),
-      ];
+/** As [a spot on the line, the label's middle], from on the line to far aside. */
+function labelPlaces(plot, span, dx, dy) {
+  return ASIDE.flatMap(([sideways, down]) =>
+    ALONG.map((along) => {
+      const anchor = between(...span, along);
+      const x = clamp(anchor[0] + sideways * (dx + 8), plot.left + dx, plot.right - dx);
+      return [anchor, [x, clamp(anchor[1] + down * (dy + 8), plot.top + dy, plot.bottom - dy)]];
     }),
-  );
-  return tries.find(([x, y]) =>
-    taken.every(([a, b, w, h]) => Math.abs(x - a) >= dx + w || Math.abs(y - b) >= dy + h),
   );
 }

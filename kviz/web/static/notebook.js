@@ -1,6 +1,7 @@
 // Starts every replay in a notebook that is still only a picture.
 
 import { el } from "./dom.js";
+import { followHost } from "./host.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
@@ -13,7 +14,9 @@ async function startReplay(host) {
   host.dataset.lmSuppressShortcuts = true;
   // A shadow root keeps the notebook's styles and the player's apart.
   const root = host.attachShadow({ mode: "open" });
-  root.append(el("style", {}, host.dataset.css), el(".kviz boxed", {}, player.element));
+  const box = el(".kviz boxed", {}, player.element);
+  root.append(el("style", {}, host.dataset.css), box);
+  followHost(host, box, () => player.draw(true));
   player.load(story);
 }
 

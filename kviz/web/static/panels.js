@@ -15,8 +15,7 @@ class ScatterPanel {
   inspector = new Inspector(this.pen.canvas);
   heading = el(".heading");
   key = el(".key");
-  hint = el(".hint", {}, KEYS);
-  sheet = el(".sheet", {}, this.pen.canvas, this.hint, this.inspector.halo, this.inspector.tip);
+  sheet = el(".sheet", {}, this.pen.canvas, this.inspector.halo, this.inspector.tip);
   element = el(".scatter", {}, this.heading, this.key, this.sheet);
 
   constructor(player) {

@@ -6,6 +6,13 @@ import { Controls } from "./controls.js";
 import { el, least, setText } from "./dom.js";
 import { Shelf } from "./panels.js";
 
+/** Keeps room for the longest of `texts`, so that nothing moves from one step to the next. */
+function reserve(element, texts) {
+  element.parentNode.dataset.longest = texts.reduce((a, b) => (b.length > a.length ? b : a));
+}
+
+const titleOf = (scene) => scene.title || scene.name;
+
 export class Player {
   shows = {};
   clock = new Clock(
@@ -15,17 +22,23 @@ export class Player {
   controls = new Controls(this.clock, this.shows, () => this.draw());
   stage = new Shelf(this, ".stage");
   side = new Shelf(this, ".side");
-  subtitle = el("span");
+  subtitle = el("p");
   caption = el("p", { role: "status" });
-  captions = el(".caption", {}, this.caption);
+  captions = el(".caption roomy", {}, this.caption);
   note = el("p.note");
+  hint = el("p.hint", {}, "↑ ↓ inspect centroids and points.");
 
   /** `level` is that of the title among the page's headings. */
   constructor(level) {
     const { stage, side, controls } = this;
     this.title = el(`h${level}`);
-    this.header = el(".top", {}, this.title, this.subtitle);
-    this.foot = el(".foot", {}, controls.options, this.note);
+    this.header = el(
+      ".top",
+      {},
+      el(".title roomy", {}, this.title),
+      el(".subtitle roomy", {}, this.subtitle),
+    );
+    this.foot = el(".foot", {}, controls.options, this.note, this.hint);
     const parts = [
       this.header,
       stage.element,
@@ -58,21 +71,19 @@ export class Player {
     this.element.dataset.scenes = story.scenes.length;
     this.header.classList.toggle("unseen", !story.titled);
     this.captions.classList.toggle("unseen", !story.captioned);
-    // Room for the longest caption keeps the controls from moving under the pointer.
-    this.captions.dataset.longest = story.scenes.reduce(
-      (longest, { caption }) => (caption.length > longest.length ? caption : longest),
-      "",
-    );
+    reserve(this.title, story.scenes.map(titleOf));
+    for (const part of ["subtitle", "caption"]) {
+      const texts = story.scenes.map((scene) => scene[part]);
+      reserve(this[part], texts);
+    }
     setText(this.note, story.views.find((view) => view.note)?.note ?? "");
     this.clock.seek(index);
   }
 
-  /** Shows another story's first picture and caption, until the next step. */
+  /** Shows another story's first scene, until the next step. */
   glimpse(story) {
-    const [{ panels, caption }] = story.scenes;
-    setText(this.caption, caption);
-    this.stage.panels[0].show(story, panels[0], this.scene.panels);
-    this.stage.draw(1);
+    this.#tell(story, story.scenes[0]);
+    for (const shelf of [this.stage, this.side]) shelf.draw(1);
   }
 
   get scene() {
@@ -99,14 +110,17 @@ export class Player {
     this.side.draw(this.clock.t, afresh);
   }
 
-  #show() {
-    const { story, scene } = this;
-    setText(this.title, scene.title || scene.name);
+  #tell(story, scene) {
+    setText(this.title, titleOf(scene));
     setText(this.subtitle, scene.subtitle);
     setText(this.caption, scene.caption);
     this.element.dataset.kind = scene.kind;
     this.stage.show(story, scene.panels);
     this.side.show(story, scene.side);
+  }
+
+  #show() {
+    this.#tell(this.story, this.scene);
     this.controls.update();
     this.draw();
     this.onscene?.();

@@ -63,15 +63,14 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
       1.4,
     );
   }
+  // Rings go beneath markers, whose colours a crowd of them would hide, but over a density.
+  const ringed = panel.rings && shows.rings && t >= 1;
+  if (ringed && !dense) drawRings(drawn);
   cloud.draw(pen, plot, story, panel, t);
   if (dense) drawBorders();
+  if (ringed && dense && panel.rings.length <= 20) drawRings(drawn);
   for (const [start, end, j] of panel.guides ?? []) {
     pen.lines([[plot.at(start), plot.at(end)]], drawn.hues[j], 1.5, { dashed: true });
-  }
-  if (panel.rings && shows.rings && t >= 1 && !(dense && panel.rings.length > 20)) {
-    const ring = Math.max(1.45 * pointRadius(view, plot) + 1.7, 3.5);
-    for (const i of panel.rings)
-      pen.disc(drawn.point(i), ring, null, colours.ink, Math.min(ring / 6, 1.1));
   }
   drawTies(drawn);
   if (panel.trails && shows.trails && last) drawTrails(drawn, first);
@@ -79,6 +78,12 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
   drawCentroids(drawn, panel.numbers && shows.numbers);
   if (panel.measure) drawMeasure(drawn, panel.measure, t);
   return drawn;
+}
+
+function drawRings({ pen, plot, view, panel, point }) {
+  const radius = Math.max(1.45 * pointRadius(view, plot) + 2.2, 4);
+  for (const i of panel.rings)
+    pen.disc(point(i), radius, null, pen.colours.ink, Math.min(radius / 6, 1.1));
 }
 
 /** Lines to the centroids: from points, or from the origin where they are directions. */

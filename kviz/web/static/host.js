@@ -1,0 +1,38 @@
+// Whether the page around a replay is dark, which need not be what the system prefers.
+
+const LOOK_EVERY = 500; // milliseconds: no event tells of a change of theme
+const probe = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+
+/** Painting reads a colour in any of CSS's notations. */
+function shadeOf(colour) {
+  probe.clearRect(0, 0, 1, 1);
+  probe.fillStyle = colour;
+  probe.fillRect(0, 0, 1, 1);
+  const [red, green, blue, alpha] = probe.getImageData(0, 0, 1, 1).data;
+  return { dark: 0.3 * red + 0.59 * green + 0.11 * blue < 128, solid: alpha > 127 };
+}
+
+function standsOnDark(host) {
+  for (let node = host; node; node = node.parentElement ?? node.getRootNode().host) {
+    const { dark, solid } = shadeOf(getComputedStyle(node).backgroundColor);
+    if (solid) return dark;
+  }
+  // A page with no background of its own has chosen its text to show on what lies behind.
+  return !shadeOf(getComputedStyle(host).color || "black").dark;
+}
+
+/** Keeps the class "dark" on `box` in step with the page for as long as `host` is in sight. */
+export function followHost(host, box, changed) {
+  let timer;
+  const look = () => {
+    if (standsOnDark(host) === box.classList.contains("dark")) return;
+    box.classList.toggle("dark");
+    changed();
+  };
+  look();
+  new IntersectionObserver((entries) => {
+    clearInterval(timer);
+    look();
+    if (entries.at(-1).isIntersecting) timer = setInterval(look, LOOK_EVERY);
+  }).observe(host);
+}
