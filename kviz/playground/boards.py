@@ -10,8 +10,9 @@ import numpy as np
 from kviz import api
 from kviz.errors import KvizError
 from kviz.kmeans import Trace
+from kviz.playground.remedies import for_the_page
 from kviz.playground.setups import Frame, Setup
-from kviz.story.panels import Scatter
+from kviz.story.panels import Chart, Panel, Recipe, Scatter
 from kviz.story.regions import Bounds
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.script import Script
@@ -36,23 +37,38 @@ def board_of(setup: Setup) -> Board:
     try:
         trace = setup.run()
     except KvizError as error:
-        return _points_alone(setup, str(error))
+        return _points_alone(setup, for_the_page(str(error)))
     style = style_for(trace, setup.style)
     view = _view(trace, style, setup.frame)
     return Board(view, storyboard(trace, style, every_step=True, view=view), trace)
 
 
-def preview(setup: Setup, like: View) -> Storyboard:
+def preview(setup: Setup, like: Board) -> Storyboard:
     """One scene, for a centroid in mid-drag: the regions and colours that this start gives."""
     trace = setup.run(iterations=1)
     style = style_for(trace, setup.style)
-    view = replace(_view(trace, style, setup.frame), slots=like.slots)
+    view = replace(_view(trace, style, setup.frame), slots=like.view.slots)
     scene = Script(trace, style, view=view).assign(0)
     (panel,) = scene.panels
     assert isinstance(panel, Scatter)
     caption = f"With the centroids here, ε is {number(trace.assign_epsilon[0], 4)}. Let go to run."
-    scene = replace(scene, caption=caption, panels=(replace(panel, colouring=(0, 0)),), side=())
+    scene = replace(
+        scene,
+        title="Moving a centroid",
+        subtitle="",
+        caption=caption,
+        panels=(replace(panel, colouring=(0, 0)),),
+        side=tuple(_in_mid_drag(side, like) for side in scene.side),
+    )
     return Storyboard((scene,), style, caption)
+
+
+def _in_mid_drag(panel: Panel, like: Board) -> Panel:
+    """The preview stops after one iteration, but the run that follows it will not."""
+    if isinstance(panel, Chart):
+        return replace(panel, future=False)
+    recipes = (side for side in like.story.poster.side if isinstance(side, Recipe))
+    return replace(panel, lines=next(recipes, panel).lines) if isinstance(panel, Recipe) else panel
 
 
 def style_for(trace: Trace, style: Style) -> Style:

@@ -30,8 +30,12 @@ def choose(setup: Setup, fields: Fields) -> Setup:
 
 
 def narrow(setup: Setup, fields: Fields) -> Setup:
-    chosen = [wanted is True for wanted in fields.get("columns", list)]
-    return setup.with_columns(edits.narrowed(setup.whole, chosen))
+    chosen = fields.get("columns", list)
+    if not chosen:
+        raise KvizError("There is nothing to cluster without a column. Keep at least one.")
+    if not all(name in setup.source.columns for name in chosen):
+        raise KvizError("The data has no such column. Reload the page.")
+    return setup.with_columns(setup.source.read(list(dict.fromkeys(chosen))))
 
 
 def configure(setup: Setup, fields: Fields) -> Setup:

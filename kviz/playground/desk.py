@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields as fields_of
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -21,7 +22,9 @@ from kviz.playground.boards import board_of, preview, style_for
 from kviz.playground.edits import EDITED
 from kviz.playground.fields import Fields
 from kviz.playground.page import playground_page
+from kviz.playground.remedies import for_the_page
 from kviz.playground.setups import Setup, Setups
+from kviz.playground.sources import uploaded
 from kviz.story.view import make_view
 from kviz.web.payload import payload
 from kviz.words import check_choice, count
@@ -32,7 +35,7 @@ FORMATS = {
     "html": "text/html; charset=utf-8",
     "npz": "application/octet-stream",
 }
-MOST_OFFERED = 60  # columns to choose among
+MOST_OFFERED = 1000  # columns to choose among
 ACTIONS = ("show", "drag", "download", *changes.CHANGES)
 
 
@@ -62,7 +65,7 @@ class Desk:
         if action == "show":
             return self._shown(setup)
         if action == "drag":
-            story = preview(changes.move(setup, fields), board_of(setup).view)
+            story = preview(changes.move(setup, fields), board_of(setup))
             return Reply.of(story=payload(story, tooltips=False))
         if action == "download":
             return self._download(setup, fields.get("format", str))
@@ -73,22 +76,39 @@ class Desk:
         setup = self._setups.find(current) if current else self._first
         name = re.split(r"[/\\]", name)[-1][-120:] or "the file"
         if not api.is_trace(name):
-            return self._shown(setup.with_data(read_bytes(content, name)))
+            return self._open_table(setup, content, name)
         trace = self._load(content, name)
         return self._shown(setup.with_data(api.read(trace)).with_trace(trace))
 
-    def _shown(self, setup: Setup) -> Reply:
+    def _open_table(self, setup: Setup, content: bytes, name: str) -> Reply:
+        source = uploaded(content, name)
+        try:
+            data = read_bytes(content, name)
+        except KvizError as error:
+            if not 2 <= len(source.columns) <= MOST_OFFERED:
+                raise
+            notice = f"Your points stay until you choose columns of '{name}'. {error}"
+            return self._shown(replace(setup, source=source, waiting=True), notice)
+        return self._shown(setup.with_data(data, source))
+
+    def _shown(self, setup: Setup, notice: str = "") -> Reply:
         board, options, data = board_of(setup), setup.options, setup.data
-        n, columns = len(data.points), setup.whole.columns
+        n, columns = len(data.points), setup.source.columns
         edited = data.name.endswith(EDITED) or not n
-        offered = columns if 2 < len(columns) <= MOST_OFFERED else ()
+        account = f"{count(n, 'point')}." if edited else " ".join(describe(data))
+        # Two columns need no switches, unless something about them could be mended by one.
+        plain = data.columns == columns and len(columns) <= 2
+        plain &= not (setup.waiting or data.account.rows_dropped or data.account.notes)
         return Reply.of(
             setup=self._setups.keep(setup),
             story=payload(board.story),
             runs=board.trace is not None,
             name=data.name or "Your data",
-            account=[f"{count(n, 'point')}."] if edited else describe(data),
-            columns=[(name, name in data.columns) for name in offered],
+            notice=for_the_page(notice),
+            account=for_the_page(account),
+            source=setup.source.name or "your data",
+            offered=columns if not plain and 1 < len(columns) <= MOST_OFFERED else (),
+            chosen=() if setup.waiting else data.columns,
             k=str(options["k"]),
             seed=str(options["seed"]),
             init=options["init"] if setup.placed is None else changes.BY_HAND,

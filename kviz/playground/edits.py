@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,14 +46,6 @@ def erased(data: Dataset, view: View, places: Points, radius: Points) -> Dataset
     return _edited(
         data, data.points[kept], data.rows[kept], lambda codes: codes[kept], data.account.rows_read
     )
-
-
-def narrowed(data: Dataset, chosen: list[bool]) -> Dataset:
-    if len(chosen) != len(data.columns) or not any(chosen):
-        raise KvizError("There is nothing to cluster without a column. Keep at least one.")
-    points = np.ascontiguousarray(data.points[:, chosen])
-    points.flags.writeable = False
-    return replace(data, points=points, columns=tuple(compress(data.columns, chosen)))
 
 
 def blank() -> Dataset:

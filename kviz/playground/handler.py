@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl
 from kviz.errors import KvizError
 from kviz.playground.desk import ACTIONS, Desk, Reply
 from kviz.playground.page import MOST_UPLOAD
+from kviz.playground.remedies import for_the_page
 
 MOST_REQUEST = 500_000  # bytes
 
@@ -73,7 +74,7 @@ class Handler(BaseHTTPRequestHandler):
             status, reply = refusal.status, Reply.of(error=str(refusal))
             self.close_connection = True  # its body is unread, and must not pass for a request
         except KvizError as error:
-            status, reply = HTTPStatus.BAD_REQUEST, Reply.of(error=str(error))
+            status, reply = HTTPStatus.BAD_REQUEST, Reply.of(error=for_the_page(str(error)))
         except (ConnectionError, TimeoutError):
             raise
         except Exception:

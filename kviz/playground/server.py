@@ -43,12 +43,16 @@ def serve(
     *,
     options: Mapping[str, Any],
     style: Mapping[str, Any],
+    reading: Mapping[str, Any] | None = None,
     port: int = 0,
     browser: bool = True,
     announce: Callable[[str], None] = partial(print, flush=True),  # noqa: B008
 ) -> None:
-    """Serve the playground until Ctrl-C. `options` are `record`'s; port 0 is any free one."""
-    with listening(source, options, style, port) as server, suppress(KeyboardInterrupt):
+    """Serve the playground until Ctrl-C. `options` are `record`'s; port 0 is any free one.
+
+    reading: the options that a Dataset was read with, to read its file again for other columns.
+    """
+    with listening(source, options, style, port, reading) as server, suppress(KeyboardInterrupt):
         announce(f"The playground is at {server.address} (Ctrl-C stops it)")
         if browser:
             # A text browser does not return until it is closed, and needs the server meanwhile.
@@ -58,10 +62,16 @@ def serve(
 
 @contextmanager
 def listening(
-    source: Dataset | Trace | None, options: Mapping[str, Any], style: Mapping[str, Any], port: int
+    source: Dataset | Trace | None,
+    options: Mapping[str, Any],
+    style: Mapping[str, Any],
+    port: int,
+    reading: Mapping[str, Any] | None = None,
 ) -> Iterator[Server]:
     port = whole_number("port", port, 0, 65535)
-    first = first_setup(built_in("blobs") if source is None else source, options, Style.of(**style))
+    first = first_setup(
+        built_in("blobs") if source is None else source, options, Style.of(**style), reading
+    )
     with TemporaryDirectory(prefix="kviz-", ignore_cleanup_errors=True) as scratch:
         desk = Desk(first, Path(scratch))
         try:

@@ -15,6 +15,7 @@ from kviz.data import Dataset
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
 from kviz.kmeans import STARTS, Trace
+from kviz.playground.sources import Source, given, held
 from kviz.story.regions import Bounds
 from kviz.story.style import Style
 
@@ -41,12 +42,13 @@ class Frame(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Setup:
     data: Dataset
-    whole: Dataset  # as it was read, before columns were chosen or points edited
+    source: Source  # whose columns are on offer
     style: Style
     options: Mapping[str, Any] = field(default_factory=_DEFAULTS.copy)  # of kviz.record
     placed: Points | None = None  # (k, d) in the data's units: a start in place of `init`
     frame: Frame | None = None
     saved: Trace | None = None  # a run already recorded, shown until something changes
+    waiting: bool = False  # for a choice of the source's columns; until then `data` is the old one
 
     def changed(self, **changes: Any) -> Setup:
         return replace(self, saved=None, **changes)
@@ -54,14 +56,14 @@ class Setup:
     def with_options(self, **options: Any) -> Setup:
         return self.changed(options={**self.options, **options})
 
-    def with_data(self, data: Dataset) -> Setup:
+    def with_data(self, data: Dataset, source: Source | None = None) -> Setup:
         setup = self.with_options(k=data.natural_k or self.options["k"])
-        return setup.with_columns(data).changed(whole=data)
+        return setup.with_columns(data).changed(source=source or held(data))
 
     def with_columns(self, data: Dataset) -> Setup:
         """Keeps the options, but not what was said of the old columns."""
         style = replace(self.style, axes=None, xlabel=None, ylabel=None, units="data")
-        return self.changed(data=data, style=style, placed=None, frame=None)
+        return self.changed(data=data, style=style, placed=None, frame=None, waiting=False)
 
     def with_trace(self, trace: Trace) -> Setup:
         options = {name: getattr(trace, name) for name in ("seed", "metric", "tol", "max_iter")}
@@ -84,10 +86,15 @@ class Setup:
         return api.record(self.data, **options)
 
 
-def first_setup(source: Dataset | Trace, options: Mapping[str, Any], style: Style) -> Setup:
+def first_setup(
+    source: Dataset | Trace,
+    options: Mapping[str, Any],
+    style: Style,
+    reading: Mapping[str, Any] | None,
+) -> Setup:
     """Raises if the user's own options cannot run."""
     data = api.read(source)
-    setup = Setup(data, data, style).with_options(k=data.natural_k or DEFAULT_K)
+    setup = Setup(data, given(data, reading), style).with_options(k=data.natural_k or DEFAULT_K)
     if isinstance(source, Trace):
         setup = setup.with_trace(source)
     if not options:
@@ -135,6 +142,7 @@ class Setups:
             return self._kept[name]
 
     def _too_many(self) -> bool:
-        held = {data for setup in self._kept.values() for data in (setup.data, setup.whole)}
-        values = sum(data.points.size for data in held)
+        setups = self._kept.values()
+        values = sum(data.points.size for data in {setup.data for setup in setups})
+        values += sum(source.values for source in {setup.source for setup in setups})
         return len(self._kept) > MOST_SETUPS or values > MOST_VALUES

@@ -61,8 +61,8 @@ def start(tmp_path):
     """Starts a playground of the test's own, on a free port."""
     with ExitStack() as stack:
 
-        def start_server(source=None, style=None, **options):
-            server = stack.enter_context(listening(source, options, style or {}, 0))
+        def start_server(source=None, style=None, reading=None, **options):
+            server = stack.enter_context(listening(source, options, style or {}, 0, reading))
             threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
             stack.callback(server.shutdown)
             return Client(server, tmp_path)

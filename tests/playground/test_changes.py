@@ -72,9 +72,34 @@ def test_in_a_projection_a_centroid_lands_on_a_point_and_painting_needs_two_colu
     assert client.trace().centroids[0, 0].tolist() == [4.3, 3.0, 1.1, 0.1]
     with pytest.raises(kviz.KvizError, match=r"4 columns.*Choose two"):
         client.do("paint", places=[[1, 1]], frame=FRAME)
-    client.do("narrow", columns=[False, False, True, True])
+    client.do("narrow", columns=client.shown["offered"][2:])
     client.do("paint", places=[[3, 2]], frame=FRAME)
     assert client.trace().points[[0, -1]].tolist() == [[1.4, 0.2], [3, 2]]
+
+
+@pytest.mark.parametrize("uploaded", [False, True])
+def test_rows_come_back_when_the_column_that_dropped_them_is_switched_off(
+    start, tmp_path, uploaded
+):
+    path = tmp_path / "gap.csv"
+    path.write_bytes(b"a,b,c\n0.5,1,\n2,3.5,1.5\n4,1,2\n9,9,\n8,7,3\n")
+    client = start() if uploaded else start(read(path), reading={})
+    if uploaded:
+        client.upload(path.name, path.read_bytes())
+    assert len(client.trace().points) == 3
+    assert "dropped" not in client.do("narrow", columns=["b", "a"])["account"]
+    assert_array_equal(client.trace().points, read(path, columns="b,a").points)
+
+
+def test_remedies_name_the_pages_controls_or_else_the_command(start):
+    client = start(read(SQUARE[:2]), init="0,0;1,1")
+    with pytest.raises(kviz.KvizError, match=r"only 2 distinct points\. Paint more points[^-]*$"):
+        client.do("place", state=0, places=[[5, 5]], frame=FRAME)
+    with pytest.raises(kviz.KvizError, match=r"To use --columns.*--skip, give .* kviz play\.$"):
+        client.upload("notes.csv", b"name,place\nAnn,here\nBob,there\n")
+    counted = b"size,weight\n" + b"".join(b"%d,%d.5\n" % (i, i % 7) for i in range(40))
+    assert "If it numbers the rows, switch it off." in client.upload("a.csv", counted)["account"]
+    assert client.shown["offered"] == ["size", "weight"]
 
 
 def test_painted_points_get_new_rows_and_no_class(start):

@@ -134,17 +134,88 @@ def test_a_blank_sheet_is_painted_into_a_run_without_shifting(visit):
     user.settle()
     expect(user.caption).to_contain_text("no points yet")
     expect(user.button("Download GIF")).to_be_disabled()
-    for spot in [120, 100], [400, 300], [300, 150]:
+    user.click([120, 100])
+    expect(user.caption).to_contain_text("Paint more points")
+    for spot in [400, 300], [300, 150]:
         user.click(spot)
     assert len(user.trace().points) == 3
     assert_allclose(user.inspect(1), [120, 100], atol=1.5)
+
+
+def test_undo_outlasts_a_reload(visit):
+    user = visit()
+    user.tool("Paint")
+    user.click([200, 200])
+    painted = user.trace().points
+    user.page.get_by_label("Data set").select_option("iris")
+    for wanted in painted, POINTS:
+        user.settle()
+        user.page.reload()
+        user.settle()
+        user.page.keyboard.press("Control+z")
+        assert_array_equal(user.trace().points, wanted)
+    expect(user.button("Undo")).to_be_disabled()
+
+
+def test_a_sparse_file_waits_for_a_choice_of_columns_and_the_points_stay_meanwhile(visit):
+    user = visit()
+    user.upload("sparse.csv", b"a,b,c,d\n0.5,1,,\n2,3.5,1.5,\n4,1,,2.5\n9,9,,\n")
+    expect(user.page.get_by_role("alert")).to_contain_text("Pick others under Data")
+    assert violations(user.page) == []
+    user.page.get_by_label("First of two columns").select_option("b")
+    assert_array_equal(user.trace().points, POINTS)
+    user.page.get_by_label("Second of two columns").select_option("a")
+    assert user.trace().points.tolist() == [[1, 0.5], [3.5, 2], [1, 4], [9, 9]]
+    expect(user.page.get_by_role("alert")).to_be_hidden()
+
+
+def test_the_keys_step_after_a_tool_is_clicked_and_choose_tools_after_tabbing_there(visit):
+    user = visit()
+    keyboard, radio, step = user.page.keyboard, user.page.get_by_role, user.step
+    user.tool("Paint")
+    keyboard.press("ArrowRight")
+    assert user.step == step + 1
+    keyboard.press("Space")
+    expect(user.button("Pause")).to_be_visible()
+    expect(radio("radio", name="Paint")).to_be_checked()
+    radio("radio", name="Paint").focus()
+    for name in "Place", "Move":
+        keyboard.press("ArrowLeft")
+        expect(radio("radio", name=name)).to_be_checked()
+
+
+@pytest.mark.parametrize("browser", [{}, {"viewport": PHONE}], ids=["desktop", "phone"])
+def test_in_mid_drag_nothing_says_that_the_run_has_converged(visit, browser):
+    user = visit(**browser)
+    place, page = user.locate(POINTS), user.page
+    user.plot.press("End")
+    told = page.locator(".title, .recipe [aria-current]")
+    ended, box = told.all_text_contents(), user.plot.bounding_box()
+    user.drag(place(user.trace().centroids[-1, 1]), place([9, 6]))
+    assert len(ended) == told.count() == 2
+    assert not set(ended) & set(told.all_text_contents())
+    expect(page.locator(".recipe")).to_contain_text("until nothing changes")
+    assert user.plot.bounding_box() == box
+    page.keyboard.press("Escape")
+    expect(told).to_have_text(ended)
+
+
+def test_on_a_phone_the_settings_share_the_screen_with_the_plot_and_errors_cover_nothing(visit):
+    user = visit(viewport=PHONE)
+    for part in "Clusters (k)", "Start", "Seed", "Metric":
+        expect(user.page.get_by_label(part, exact=True)).to_be_in_viewport()
+    expect(user.plot).to_be_in_viewport(ratio=0.9)
+    expect(user.page.locator(".count")).to_be_visible()
+    user.upload("empty.csv", b"")
+    error, title = (user.page.locator(name).bounding_box() for name in (".trouble", ".title"))
+    assert error["y"] + error["height"] <= title["y"]
 
 
 def test_the_settings_rerun_it(visit):
     user = visit()
     field = user.page.get_by_label
     field("Data set").select_option("iris")
-    field("sepal width").uncheck()
+    user.page.get_by_role("checkbox", name="sepal width").uncheck()
     field("Clusters (k)").fill("4")
     field("Clusters (k)").press("Enter")
     user.button("One more").click()

@@ -1,23 +1,10 @@
 // The settings beside the plot: each change is a request, and each answer sets them all.
 
-import { el, setText } from "../../web/static/dom.js";
+import { setText } from "../../web/static/dom.js";
 import { ask, saveAs } from "./ask.js";
+import { showColumns, wireColumns } from "./columns.js";
 
 export const byId = (id) => document.getElementById(id);
-
-const columnBoxes = () => [...byId("columns").querySelectorAll("input")];
-
-/** Keeps the boxes, and so the focus, while the names stay the same. */
-function showColumns(columns) {
-  const group = byId("columns");
-  const names = JSON.stringify(columns.map(([name]) => name));
-  const chip = ([name]) =>
-    el("label.chip", {}, el("input", { type: "checkbox" }), el("span", {}, name));
-  if (group.dataset.names !== names) group.replaceChildren(...columns.map(chip));
-  group.dataset.names = names;
-  group.hidden = !columns.length;
-  columnBoxes().forEach((box, i) => (box.checked = columns[i][1]));
-}
 
 export const form = {
   show(answer) {
@@ -31,8 +18,8 @@ export const form = {
     );
     Object.assign(byId("own"), { text: answer.name, hidden: !!listed });
     byId("name").value = listed?.value ?? "";
-    showColumns(answer.columns);
-    setText(byId("account"), answer.account.join(" "));
+    showColumns(answer);
+    setText(byId("account"), answer.account);
     for (const button of byId("files").children) button.disabled = !answer.runs;
   },
 
@@ -72,8 +59,7 @@ export function wireSettings(session, pick) {
     session.change("choose", { name: target.value }, "start");
     if (target.value === "blank") pick("paint");
   };
-  byId("columns").onchange = () =>
-    session.change("narrow", { columns: columnBoxes().map((box) => box.checked) }, "start");
+  wireColumns((columns) => session.change("narrow", { columns }, "start"));
   byId("dismiss").onclick = () => form.fail("");
 }
 

@@ -18,7 +18,6 @@ export class Hand {
     Object.assign(this, { session, panel });
     const { canvas } = panel.pen;
     panel.sheet.append(this.#cursor);
-    panel.hint.append(" Shift and arrows move; Enter uses the tool.");
     canvas.addEventListener("pointerdown", (event) => {
       if (event.button || !event.isPrimary) return;
       this.#press(pointerAt(event), reachOf(event));

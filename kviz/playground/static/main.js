@@ -29,6 +29,7 @@ function pick(tool) {
   hand.hold(tool);
 }
 
+player.hint.append(" Shift and arrows move; Enter clicks.");
 byId("work").append(player.element);
 session.start().then(() => {
   hand = new Hand(session, player.stage.panels[0]);
@@ -39,6 +40,8 @@ session.start().then(() => {
     const needsCentroids = target.value === "move" || target.value === "place";
     if (needsCentroids && player.clock.index < start) player.clock.seek(start);
   };
+  // After a pointer's click the keys are the player's. A key's click has no detail.
+  byId("tools").onclick = ({ target, detail }) => detail && target.blur();
   byId("undo").onclick = () => session.undo();
   wireSettings(session, pick);
   wireFiles(session);

@@ -3,6 +3,8 @@
 import { unpack } from "../../web/static/unpack.js";
 import { ask } from "./ask.js";
 
+const MOST_PAST = 300;
+
 export class Session {
   shown = null; // the server's last answer
   past = [];
@@ -14,12 +16,13 @@ export class Session {
     Object.assign(this, { player, view });
   }
 
-  /** A reload comes back to the same points, for as long as the server runs. */
+  /** A reload comes back to the same points and the same Undo, for as long as the server runs. */
   start() {
     const show = (setup) => ask("show", { setup });
     return this.#turn(async () => {
-      const response = await show(sessionStorage.getItem("setup")).catch(() => show(null));
-      await this.#take(response, "start");
+      const kept = await show(sessionStorage.getItem("setup")).catch(() => null);
+      if (kept) this.past = JSON.parse(sessionStorage.getItem("past")) ?? [];
+      await this.#take(kept ?? (await show(null)), "start");
     });
   }
 
@@ -77,9 +80,10 @@ export class Session {
       this.past.push({ setup: shown.setup, index: player.clock.index });
     this.shown = answer;
     sessionStorage.setItem("setup", answer.setup);
+    sessionStorage.setItem("past", JSON.stringify(this.past.slice(-MOST_PAST)));
     const index = story.scenes.findIndex(({ kind }, i) => kind === landing || i === landing);
     player.load(story, Math.max(index, 0));
-    this.view.fail("");
+    this.view.fail(answer.notice);
   }
 
   #turn(work) {
