@@ -117,6 +117,19 @@ def test_in_mid_sweep_the_regions_are_those_of_the_centroids_in_between(read):
         assert midway > 0.95 > max(before, after)
 
 
+@pytest.mark.parametrize("n", [3000, 30_000], ids=["markers", "density"])
+def test_a_step_looks_the_same_whichever_step_came_before(read, n):
+    trace = kviz.record("blobs", 8, n=n, iterations=7)
+    assert 0 < (trace.labels[5] != trace.labels[6]).mean() < 0.1
+    reader = read(trace, device_scale_factor=2)
+    pictures = []
+    for before in 0, reader.index("assign", 5):
+        reader.go(before)
+        reader.go(reader.index("assign", 6))
+        pictures.append(reader.pixels())
+    assert np.array_equal(*pictures)
+
+
 def test_regions_fill_a_plot_of_any_shape(read):
     reader = read(kviz.record(lattice() * [1, 0.3], 3), {"preset": "minimal"}, link="#step=3")
     for width, height in (1300, 400), (670, 880), (320, 600):

@@ -1,7 +1,8 @@
 // A view's points: markers, which become a translucent density where they are many.
 
 import { clamp, lerp } from "./dom.js";
-import { GUTTER, stamper, toPixel } from "./stamps.js";
+import { GUTTER, reachOfStamp, stamper, toPixel } from "./stamps.js";
+import { Tiles } from "./tiles.js";
 import { fromSeries } from "./unpack.js";
 
 const MOST_MARKERS = 20000;
@@ -20,68 +21,82 @@ export function pointRadius(view, plot) {
   return radius * clamp(((plot.width * plot.height) / 2e5) ** 0.3, 0.6, 1.15);
 }
 
-/** Keeps its last picture, which stands for as long as no point changes. */
+/** Keeps its last picture, and paints it again only around the points that change. */
 export class Cloud {
   #layer = document.createElement("canvas");
 
   draw(pen, plot, story, panel, t) {
     const view = story.views[panel.view];
-    const moment = panel.weights ? t : panel.turns && t < 1 ? Math.floor(t * view.moments) : "end";
-    const { x0, y0, dx, dy } = plot;
+    const moment = panel.turns && t < 1 ? Math.floor(t * view.moments) : "end";
+    const groups = [moment, moment === "end" ? panel.colouring[1] : panel.colouring].join();
     const [width, height] = [pen.canvas.width + GUTTER, pen.canvas.height];
-    const groups = moment === "end" ? panel.colouring[1] : panel.colouring;
-    const key = [
-      groups,
-      panel.weights,
-      moment,
-      x0,
-      y0,
-      dx,
-      dy,
-      width,
-      height,
-      pen.colours.roles,
-    ].join();
-    if (view !== this.view || key !== this.key) {
-      Object.assign(this, { view, key });
+    const places = [plot.x0, plot.y0, plot.dx, plot.dy].map((length) => length * pen.ratio);
+    const sizes = panel.weights && [panel.weights, t];
+    const setting = [places, sizes, width, height, pen.colours.roles].join();
+    const kept = view === this.view && setting === this.setting;
+    if (!kept || groups !== this.groups) {
+      const before = kept && !sizes && this.slots;
+      Object.assign(this, { view, setting, groups, places, slots: slotsAt(view, panel, t) });
       if (this.image?.width !== width || this.image.height !== height) {
         Object.assign(this.#layer, { width, height });
         this.image = new ImageData(width, height);
       }
+      const radius = pointRadius(view, plot) * pen.ratio;
+      const tiles = before && this.#changedSince(before, radius);
       this.image.data.fill(0);
-      this.#stamp(pen, plot, story.markers, panel, t);
-      this.#layer.getContext("2d").putImageData(this.image, 0, 0);
+      this.#stamp(pen, plot, story.markers, radius, panel.weights, t, tiles);
+      for (const box of tiles ? tiles.boxes() : [[0, 0, width, height]])
+        this.#layer.getContext("2d").putImageData(this.image, 0, 0, ...box);
     }
     pen.context.drawImage(this.#layer, 0, 0, width / pen.ratio, height / pen.ratio);
   }
 
-  #stamp({ colours, ratio }, plot, markers, panel, t) {
-    const { view } = this;
+  /** The tiles under the points that have changed, or null if those are most of the picture. */
+  #changedSince(before, radius) {
+    const { slots, view } = this;
+    const [x0, y0, dx, dy] = this.places;
+    const tiles = new Tiles(this.image, reachOfStamp(radius) + 1);
+    for (let i = 0, changed = 0; i < slots.length; i++) {
+      if (slots[i] === before[i]) continue;
+      if (++changed > slots.length / 4) return null;
+      tiles.touch(x0 + view.x[i] * dx, y0 + view.y[i] * dy, true);
+    }
+    return tiles;
+  }
+
+  #stamp({ colours }, plot, markers, radius, weights, t, tiles) {
+    const { view, slots } = this;
     const { x, y } = view;
+    const [x0, y0, dx, dy] = this.places;
     const dense = isDense(view);
     const opacity = dense ? clamp((plot.width * plot.height) / x.length / 9, 0.12, 0.85) : 1;
     const stamp = stamper(this.image, markers, opacity);
     const pixels = [colours.plain, ...colours.hues].map(toPixel);
-    const [old, now] = panel.colouring.map((colouring) => groupsOf(view, colouring));
-    const [oldSlots, slots] = panel.colouring.map((colouring) => view.colourings[colouring].slots);
-    const [from, to] = (panel.weights ?? []).map((pick) => growthOf(view, pick));
-    const radius = pointRadius(view, plot) * ratio;
-    const [x0, y0, dx, dy] = [plot.x0, plot.y0, plot.dx, plot.dy].map((length) => length * ratio);
-    const turns = t < 1 && panel.turns,
-      moment = t * view.moments;
-    const waiting = new Uint8Array(x.length);
-    for (let i = 0, turning = 0; turns && i < x.length; i++) {
-      waiting[i] = old[i] !== now[i] && turns[turning++] >= moment;
-    }
+    const [from, to] = (weights ?? []).map((pick) => growthOf(view, pick));
     const order = (view.order ??= inBands(y));
     for (let next = 0; next < order.length; next++) {
       const i = order[next];
-      const slot = waiting[i] ? oldSlots[old[i]] : slots[now[i]];
-      const shape = dense || slot < 0 ? 0 : slot % markers.length;
+      const across = x0 + x[i] * dx;
+      const down = y0 + y[i] * dy;
+      if (tiles && !tiles.touch(across, down, false)) continue;
+      const shape = dense || slots[i] < 0 ? 0 : slots[i] % markers.length;
       const size = from ? radius * lerp(from(i), to(i), t) : radius;
-      stamp(x0 + x[i] * dx, y0 + y[i] * dy, size, shape, pixels[slot + 1]);
+      stamp(across, down, size, shape, pixels[slots[i] + 1]);
     }
   }
+}
+
+/** Each point's colour slot at a moment; -1 for none. */
+function slotsAt(view, panel, t) {
+  const [old, now] = panel.colouring.map((colouring) => groupsOf(view, colouring));
+  const [oldSlots, newSlots] = panel.colouring.map((colouring) => view.colourings[colouring].slots);
+  const turns = t < 1 && panel.turns;
+  const slots = new Int16Array(now.length);
+  for (let i = 0, turning = 0; i < slots.length; i++) {
+    const waiting = turns && old[i] !== now[i] && turns[turning++] >= t * view.moments;
+    slots[i] = waiting ? oldSlots[old[i]] : newSlots[now[i]];
+  }
+  return slots;
 }
 
 /** The points band by band, so that the pixels being stamped stay in the processor's cache. */

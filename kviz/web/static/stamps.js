@@ -6,11 +6,13 @@ const stamps = new Map();
 /** Spare columns at an image's right, which take what spills over either side. */
 export const GUTTER = 128;
 
+export const reachOfStamp = (radius) => Math.ceil(1.6 * radius) + 1;
+
 /** The pixels that a marker covers, as [dx, dy, coverage, ...], at one of four places in a pixel. */
 function stampOf(outline, shape, radius, phase) {
   const key = (radius * 4 * 16 + shape) * 4 + phase;
   if (!stamps.has(key)) {
-    const reach = Math.ceil(1.6 * radius) + 1;
+    const reach = reachOfStamp(radius);
     const [cx, cy] = [0.25 + (phase & 1) / 2, 0.25 + (phase >> 1) / 2];
     const covered = [];
     for (let y = -reach; y <= reach; y++) {
@@ -73,6 +75,10 @@ function blend(pixels, centre, stamp, colour) {
       alpha = stamp[i + 1];
     if (at < 0 || at >= pixels.length) continue;
     const below = pixels[at];
+    if (alpha === 255 || !below) {
+      pixels[at] = (alpha << 24) | colour;
+      continue;
+    }
     const total = alpha + (((below >>> 24) * (255 - alpha) * 257 + 32768) >> 16);
     let mixed = colour;
     if (total !== alpha && (below & 0xffffff) !== colour) {
