@@ -49,7 +49,15 @@ def play(source: str | None, port: int, browser: bool, **values: Any) -> None:
     elif source is not None:
         data = api.read(source, **READ.given(values))
         account(data, bool(values["standardize"]))
-    playground.serve(data, options=options, style=style, port=port, browser=browser, announce=say)
+    playground.serve(
+        data,
+        options=options,
+        style=style,
+        reading=READ.given(values),
+        port=port,
+        browser=browser,
+        announce=say,
+    )
 
 
 @click.command()

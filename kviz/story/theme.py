@@ -92,10 +92,6 @@ class Theme:
         return red, green, blue
 
 
-def shape_of(slot: int) -> str:
-    return list(SHAPES)[slot % len(SHAPES)]
-
-
 def mix(below: RGB, above: RGB, amount: float) -> RGB:
     red, green, blue = (round(b + (a - b) * amount) for b, a in zip(below, above))
     return red, green, blue

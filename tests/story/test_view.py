@@ -7,7 +7,7 @@ from kviz.story.charts import epsilon_scene, settling_iteration
 from kviz.story.choices import THEME_NAMES
 from kviz.story.projection import principal_plane
 from kviz.story.style import Style
-from kviz.story.theme import INK, MUTED, PAPER, THEMES, contrast, shape_of
+from kviz.story.theme import INK, MUTED, PAPER, SHAPES, THEMES, contrast
 from kviz.story.ticks import ticks
 from kviz.story.view import make_view
 from tests.looking import story_of
@@ -58,7 +58,7 @@ def test_neighbouring_clusters_differ_in_colour_and_shape(k):
     slots = make_view(trace, Style()).slots
     distances = np.linalg.norm(trace.points[:, None] - trace.centroids[-1], axis=2)
     for own, next_nearest in np.unique(distances.argsort(axis=1)[:, :2], axis=0):
-        assert shape_of(slots[own]) != shape_of(slots[next_nearest])
+        assert (slots[own] - slots[next_nearest]) % len(SHAPES)
 
 
 @pytest.mark.parametrize("name", THEME_NAMES)
