@@ -20,7 +20,7 @@ from kviz.story.view import View, make_view
 from kviz.words import count
 
 MOST_RINGS = 400  # more would hide the points that they ring
-MOST_SPOKES = 90
+MOST_SPOKES = 90  # half as many among over 1,000 points, where they would only thicken the crowd
 MOST_GUIDED = 8  # clusters
 
 
@@ -170,7 +170,8 @@ class Script:
 
     def _why(self) -> dict[str, Any]:
         n, trace = len(self.view.xy), self.trace
-        spokes = np.sort(np.random.default_rng(0).choice(n, min(n, MOST_SPOKES), replace=False))
+        most = min(n, MOST_SPOKES if n <= 1000 else MOST_SPOKES // 2)
+        spokes = np.sort(np.random.default_rng(0).choice(n, most, replace=False))
         # On a PCA plane the mean still lies where its guides cross, but a median does not.
         crossing = trace.metric == "euclidean" or (
             trace.metric == "manhattan" and self.view.columns
