@@ -120,15 +120,16 @@ def _rgb(codes: str) -> tuple[RGB, ...]:
     return tuple((r, g, b) for r, g, b in map(bytes.fromhex, codes.split()))
 
 
-# The hues are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers.
+# The hues start from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. The dark ones
+# and the last light ones are adjusted to stay apart under each simulated dichromacy.
 THEMES = {
     "light": Theme(
         neutrals=_rgb("ffffff 1d2330 626b7f d3d7df 8d95a5 ffffff"),
-        hues=_rgb("0072b2 d55e00 009e73 cc79a7 e69f00 332288 56b4e9 882255 999933 5c4a3a"),
+        hues=_rgb("0072b2 d55e00 009e73 cc79a7 e69f00 332288 56b4e9 882255 818d44 5f4c36"),
     ),
     "dark": Theme(
         neutrals=_rgb("12161f f1f3f7 a0a9bb 4a5365 7f889b 12161f"),
-        hues=_rgb("56b4e9 f08238 2fc79a e391c0 f0e442 9a8cf0 b8e6f5 ee6677 a8b545 d9c3a3"),
+        hues=_rgb("5dc8fe da7e2b 2da78a eba2bc f1e942 9a8af3 b9e8f7 fc4a72 b0c347 d8bea0"),
         tint_strength=0.13,
     ),
     "print": Theme(

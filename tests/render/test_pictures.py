@@ -133,7 +133,7 @@ def awkward_runs():
         kviz.record(frame, 3, standardize=True, truth=classes, init="k-means++"),
         kviz.record("uniform", 50, metric="manhattan", iterations=300),
         kviz.record([0, 1, 10, 12], init=[0, 10, 100]),
-        kviz.record("penguins", 12, metric="cosine", init="partition", n_init=2, standardize=True),
+        kviz.record("iris", 12, metric="cosine", init="partition", n_init=2, standardize=True),
     ]
 
 
