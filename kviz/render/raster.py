@@ -39,18 +39,17 @@ class Painter:
         self._page: Page | None = None
         self._canvases: list[Canvas] = []
         self._pixels = np.empty((0, 0), np.uint8)
-        self._exposed = True
 
     def paint(self, page: Page, t: float = 1.0) -> Frame:
-        if page is not self._page:
+        exposed = page is not self._page
+        if exposed:
             self._turn_to(page)
         for layer, canvas in zip(page.layers, self._canvases):
-            if canvas.show(layer.marks(t)) or self._exposed:
-                self._exposed = True  # later layers may lie within this one
+            if canvas.show(layer.marks(t)) or exposed:
+                exposed = True  # later layers may lie within this one
                 left, top = (round(edge * page.scale) for edge in layer.viewport.box[:2])
                 place = self._pixels[top:, left:][: len(canvas.pixels), : canvas.pixels.shape[1]]
                 place[:] = canvas.pixels[: place.shape[0], : place.shape[1]]
-        self._exposed = False
         return Frame(self._pixels.copy(), palette_of(page.theme).rgb)
 
     def _turn_to(self, page: Page) -> None:
@@ -66,7 +65,6 @@ class Painter:
             for viewport in (layer.viewport for layer in page.layers)
         ]
         self._pixels = np.full(page.pixels[::-1], PAPER, np.uint8)
-        self._exposed = True
 
 
 def film(story: Storyboard, fps: float, stride: int = 1) -> Film:
