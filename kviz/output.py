@@ -20,7 +20,8 @@ Input = StrPath | int | None  # a path, or the descriptor of an open file
 def as_path(path: StrPath) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise KvizError(f"A {type(path).__name__} is not a path. Give a file's name, or a Path.")
-    return Path(path).expanduser()
+    # Path.expanduser would raise for a name such as "~draft.gif".
+    return Path(os.path.expanduser(path))
 
 
 def check_output(

@@ -76,3 +76,8 @@ def test_a_replaced_file_keeps_its_permissions(tmp_path):
     with whole_file(path) as draft:
         draft.write_text("new")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_a_name_that_only_begins_with_a_tilde_is_an_ordinary_file(command, tmp_path):
+    assert command("plot blobs -o ~draft.png")[0] == 0
+    assert (tmp_path / "~draft.png").exists()

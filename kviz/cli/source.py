@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from kviz.cli.options import READ, RUN, STYLE
 from kviz.cli.terminal import say
 from kviz.errors import KvizError
-from kviz.output import check_output
+from kviz.output import as_path, check_output
 
 if TYPE_CHECKING:
     from kviz.data import Dataset
@@ -24,7 +23,7 @@ def prepare(
     from kviz.story.style import Style
 
     for output in outputs:
-        check_output(output, suffixes, *(0 if i == "-" else os.path.expanduser(i) for i in inputs))
+        check_output(output, suffixes, *(0 if i == "-" else as_path(i) for i in inputs))
     style = STYLE.given(values)
     Style.of(**style)
     parse_budget(values.get("max_size"))

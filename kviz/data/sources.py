@@ -23,6 +23,7 @@ from kviz.data.options import Key, Keys, Options
 from kviz.data.records import table_from_mapping, table_from_records
 from kviz.data.selection import select
 from kviz.errors import KvizError
+from kviz.output import as_path
 
 
 def read(
@@ -119,7 +120,7 @@ def read_built_in(name: str, options: Options | None = None) -> Dataset:
 
 
 def _read_path(given: str, options: Options) -> Dataset:
-    path = Path(os.path.expanduser(given))
+    path = as_path(given)
     try:
         if path.is_dir():
             raise KvizError(f"'{given}' is a folder. Name a data file.")

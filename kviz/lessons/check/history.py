@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from kviz.errors import KvizError
 from kviz.kmeans import MAX_K, Space
 from kviz.kmeans.arrays import Floats
 from kviz.kmeans.limits import whole_number
+from kviz.output import as_path
 from kviz.words import count, listing, number
 
 _NUMBERED = r"(?: ?(?:id|no|nr|num|number|index))?"
@@ -58,7 +58,7 @@ def read_history(history: Any, columns: Sequence[str], k: int | None = None) -> 
 
 
 def _read_file(path: str | os.PathLike[str]) -> Dataset:
-    file = Path(path).expanduser()
+    file = as_path(path)
     name = "standard input" if path == "-" else file.name
     try:
         if path != "-":
