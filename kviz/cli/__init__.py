@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from kviz.cli import classroom, drawing, lessons, runs
+from kviz.cli import check, drawing, lessons, runs, worksheet
 from kviz.cli.terminal import complain, listening
 from kviz.errors import KvizError
 
@@ -23,7 +23,8 @@ _COMMANDS = [
     runs.play,
     runs.datasets,
     *lessons.COMMANDS,
-    *classroom.COMMANDS,
+    worksheet.worksheet,
+    check.check,
 ]
 
 

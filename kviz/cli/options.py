@@ -42,10 +42,17 @@ def option(names: str, kind: Any, help: str, metavar: str | None = None) -> clic
     return click.Option(names.split(), type=kind, metavar=metavar, help=help)
 
 
+force = click.option(
+    "--force", is_flag=True, help="Replace files that kviz did not write, or that were edited."
+)
+
+
 def outputs(help: str, required: bool = True) -> Callable[[Command], Command]:
-    return click.option(
+    """-o, which may be repeated, and --force."""
+    files = click.option(
         "-o", "--output", "outputs", multiple=True, required=required, metavar="FILE", help=help
     )
+    return lambda command: files(force(command))
 
 
 RUN = Options(

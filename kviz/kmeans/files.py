@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 TRACE_SUFFIXES = (".npz", ".json", ".csv")
 
 
-def save(trace: Trace, path: StrPath) -> Path:
+def save(trace: Trace, path: StrPath, force: bool = False) -> Path:
     from kviz.kmeans import export, npz
 
     writers = {".npz": npz.write, ".json": export.write_json, ".csv": export.write_csv}

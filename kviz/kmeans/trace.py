@@ -185,11 +185,11 @@ class Trace:
             raise KvizError(f"The values have shape {array.shape}. Give {d} in each row.")
         return array * self.scale + self.offset
 
-    def save(self, path: StrPath) -> Path:
+    def save(self, path: StrPath, *, force: bool = False) -> Path:
         """Write .npz (which `load` reads), .json, or .csv (each row's final cluster)."""
         from kviz.kmeans.files import save
 
-        return save(self, path)
+        return save(self, path, force)
 
     def __repr__(self) -> str:
         n, d = self.points.shape
