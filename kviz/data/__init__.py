@@ -2,7 +2,7 @@
 
 from kviz.data.account import describe, scale_note
 from kviz.data.builtin import BUILT_INS, BuiltIn
-from kviz.data.dataset import Account, Dataset, Truth
+from kviz.data.dataset import Account, Dataset, SourceTable, Truth
 from kviz.data.sources import numeric_columns, read, read_built_in, read_bytes
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Account",
     "BuiltIn",
     "Dataset",
+    "SourceTable",
     "Truth",
     "describe",
     "numeric_columns",

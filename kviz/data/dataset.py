@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,19 @@ class Account:
 
 
 @dataclass(frozen=True, eq=False)
+class SourceTable:
+    """A snapshot of the input's own rows, with every cell as text, as it was written.
+
+    Each call of `rows` goes through the whole table in order, also the rows that are no points.
+    It gives a row's number, as in `Dataset.rows`, and one cell for each name in `header`.
+    """
+
+    header: tuple[str, ...]  # kviz's own names where the input has no header
+    delimiter: str  # ";" if that was the input's, and else ","
+    rows: Callable[[], Iterator[tuple[int, list[str]]]]
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     points: Points  # (n, d), finite, in the data's own units; read-only and never the caller's
     columns: tuple[str, ...]
@@ -39,3 +53,4 @@ class Dataset:
     truth: Truth | None = None
     natural_k: int | None = None
     path: str | None = None  # the absolute path that was read, which no output may replace
+    source: SourceTable | None = None  # only if it was read `with_data`
