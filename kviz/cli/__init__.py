@@ -52,14 +52,12 @@ def cli() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    arguments = sys.argv[1:] if arguments is None else arguments
     # Being told to stop must clear away half-written files, as Ctrl-C does.
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with listening():
-            status = cli.main(arguments, "kviz", standalone_mode=False) or 0
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        status = 0
+            status = cli.main(arguments or ["--help"], "kviz", standalone_mode=False) or 0
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "kviz"
         status = complain(f"{error.format_message()} See '{command} --help'.", 2)

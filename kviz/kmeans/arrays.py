@@ -46,6 +46,9 @@ def magnitude(values: Floats) -> float:
 @contextmanager
 def unbuffered() -> Iterator[None]:
     """NumPy copies the rows of a broadcast that are shorter than its buffer, at thrice the cost."""
-    with np.errstate(under="ignore"):  # this puts the size back, and is local to the thread
-        np.setbufsize(256)
-        yield
+    with np.errstate(under="ignore"):
+        usual = np.setbufsize(256)  # local to the thread
+        try:
+            yield
+        finally:
+            np.setbufsize(usual)

@@ -142,7 +142,7 @@ class SquaredScreen(Screen):
         factors = np.empty((*centred.shape[:2], centred.shape[2] + 2), dtype=np.float32)
         factors[..., :-2] = -2 * centred
         factors[..., -2] = 1
-        factors[..., -1] = np.vecdot(centred, centred)
+        factors[..., -1] = np.einsum("rkd,rkd->rk", centred, centred)
         return factors
 
     def _costs(self, factors: Singles, terms: Singles) -> Singles:

@@ -46,7 +46,8 @@ def read_photo(source: Any) -> Photograph:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            with Image.open(file, formats=_FORMATS) as image:
+            known = Image.registered_extensions().values()  # AVIF came with Pillow 11.3
+            with Image.open(file, formats=[name for name in _FORMATS if name in known]) as image:
                 return _decoded(image, path)
     except KvizError:
         raise

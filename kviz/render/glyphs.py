@@ -25,8 +25,9 @@ _BUNDLED = re.compile(
 )
 
 
-def font_file(bold: bool) -> Path:
-    return Path(__file__).with_name("fonts") / f"Inter-{'SemiBold' if bold else 'Regular'}.ttf"
+def font_file(bold: bool) -> str:
+    weight = "SemiBold" if bold else "Regular"
+    return str(Path(__file__).with_name("fonts") / f"Inter-{weight}.ttf")
 
 
 def is_bundled(text: str) -> bool:

@@ -111,7 +111,7 @@ def make_view(trace: Trace, style: Style, farthest: float = _FARTHEST) -> View:
     if trace.metric == "cosine":
         directions, track = unit(points), unit(track)
         if columns:  # a centroid is only a direction: it is drawn as far out as a typical point
-            track = track * np.median(np.vecdot(points, directions))
+            track = track * np.median(np.einsum("nd,nd->n", points, directions))
         else:
             points = directions
 
