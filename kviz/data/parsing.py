@@ -18,7 +18,7 @@ from kviz.data.table import Cells, Column, Values
 SAMPLE = 100
 _FLAGS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _INFINITE = re.compile(r"[-+]?(?:inf(?:inity)?|∞)", re.IGNORECASE)
-_PADDED = re.compile(r"0\d{2,}")
+_PADDED = re.compile(r"0\d+")
 _NOT_PLAIN = re.compile(r"[^-+0-9.eE ]")
 
 
@@ -101,9 +101,14 @@ def _mostly_dates(sample: Sequence[Cell]) -> bool:
 
 
 def _is_padded(sample: Sequence[Cell]) -> bool:
+    """Whether zeros fill the numbers to one least width: 00501, or 01, 02, ... 99, 100."""
     texts = [cell.strip() for cell in sample if isinstance(cell, str)]
-    same_length = len({len(text) for text in texts}) == 1 and all(map(str.isdigit, texts))
-    return same_length and any(_PADDED.fullmatch(text) for text in texts)
+    padded = [text for text in texts if _PADDED.fullmatch(text)]
+    width = min(map(len, texts), default=0)
+    if {len(text) for text in padded} != {width} or not all(map(str.isdigit, texts)):
+        return False
+    # People also write a mark or an age as 08, among 12 and 15. Codes begin at 01.
+    return width > 2 or "01" in padded or 2 * len(padded) >= len(texts)
 
 
 def _plain_values(cells: Cells, sample: Sequence[Cell], style: Style) -> Values | None:
