@@ -1,4 +1,8 @@
-"""Which columns are measurements. To leave one out takes both its name and its values."""
+"""Which columns are measurements, by their names and their values.
+
+Counters and classes show in their values, whatever the language. There a name can only save a
+column: an `age` or a `depth (m)` may happen to count up.
+"""
 
 from __future__ import annotations
 
@@ -26,9 +30,21 @@ _CATEGORY = re.compile(
     r"|category|segment|outcome|diagnosis|type)|y (?:true|pred)|klasse"
 )
 _MEASURE = re.compile(
-    r"[xyzt]|.*\b(?:age|time|dose|depth|distance|height|length|width|size|weight|score|level|price"
-    r"|count|amount|value|temp|temperature|speed|floor|position|x|mm|cm|m|km|kg|g|ms|s"
-    r"|(?:second|minute|hour|day|week|month|year)s?)\b.*"
+    r"[xyzt] ?\d?|(?:n|num) .+"
+    r"|.*\b(?:age|time|dose|depth|distance|height|length|width|size|weight|score|level"
+    r"|price|count|amount|value|temp|temperature|speed|floor|position|experience|tenure|duration"
+    r"|income|salary|wage|pay|revenue|sales|cost"
+    r"|quantity|qty|rating|mass|volume|area|radius|angle|frequency|pressure"
+    r"|wavelength|feature|attribute|variable|(?:number|no) of|x|mm|cm|m|km|kg|g|ms|s"
+    r"|(?:second|minute|hour|day|week|month|year)s?"
+    # Age, time and depth, which most often count up, in some other languages.
+    r"|alter|zeit|tiefe|âge|temps|profondeur|edad|tiempo|profundidad|idade|età|tempo|leeftijd"
+    r"|wiek|возраст|время|глубина)\b.*|.*(?:年龄|年齢|时间|時間|深度|나이).*"
+)
+_YEARS = (1800, 2100)
+_DATE = re.compile(
+    r"date|.* date|date .*|day|datum|fecha|дата|日期|日付|dob|birth ?(?:day|date)|born"
+    r"|(?:joined|hired|created|updated|registered|enrolled|signed up)(?: on| at)?|.* since"
 )
 _CALENDAR = (
     (
@@ -38,11 +54,14 @@ _CALENDAR = (
     ),
     (re.compile(r"month"), 1, 12),
     (re.compile(r"weekday|day of week"), 0, 7),
-    (re.compile(r"date|.* date|date .*|day|datum|fecha"), 20_000, 80_000),  # days since 1900
-    (re.compile(r"date|.* date|date .*|day|datum|fecha"), 19_000_101, 22_001_231),
+    (_DATE, 10_000, 80_000),  # a spreadsheet's days since 1900
+    (_DATE, 19_000_101, 22_001_231),
     (re.compile(r"(?:.* )?(?:date|datetime|timestamp|time stamp|epoch)"), 1e8, 1e19),
 )
 FEW = 10  # distinct values
+_MOST_CLASSES = 50
+_SHORT, _LONG = 4, 20  # rows that must count up for it to be more than chance, and far more
+_DENSE = 0.9  # the share of its numbers that a counter keeps when some rows were deleted
 
 
 def why_left_out(column: Column, table: Table) -> str | None:
@@ -63,7 +82,9 @@ def why_left_out(column: Column, table: Table) -> str | None:
         return "dates" if name in ("date", "datetime", "timestamp") else None
     if _is_date(name, values, table):
         return "dates"
-    if _is_row_number(name, values, column, table):
+    if not name and _is_class(values, column, table):
+        return "known classes"
+    if _is_named_row_number(name, values, column, table):
         return "row numbers"
     if _IDENTIFIER.fullmatch(name) or (
         re.fullmatch(_THING, name) and name != "s" and _distinct(values)
@@ -71,6 +92,8 @@ def why_left_out(column: Column, table: Table) -> str | None:
         return "identifiers"
     if _CATEGORY.fullmatch(name) and few_values(values, most=3 * FEW) is not None:
         return "an answer, not a measurement"
+    if _is_counter(name, values, column, table):
+        return "dates" if _YEARS[0] <= values.min() <= values.max() <= _YEARS[1] else "row numbers"
     return None
 
 
@@ -101,6 +124,11 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+°?", spaced.casefold())) if name.strip("#№.1") else name
 
 
+def is_named_as_measure(name: str) -> bool:
+    """Whether a name is that of a common quantity, or has a unit in brackets."""
+    return bool(_MEASURE.fullmatch(_words(name)) or re.search(r"[(\[]", name))
+
+
 def _distinct(values: Values) -> bool:
     return bool((np.diff(np.sort(values)) > 0).all())
 
@@ -114,7 +142,7 @@ def _is_date(name: str, values: Values, table: Table) -> bool:
     )
 
 
-def _is_row_number(name: str, values: Values, column: Column, table: Table) -> bool:
+def _is_named_row_number(name: str, values: Values, column: Column, table: Table) -> bool:
     is_first = column is table.columns[0]
     has_header = any(other.named for other in table.columns)
     if _UNNAMED.fullmatch(name) or (not name and has_header and is_first):
@@ -128,8 +156,65 @@ def _is_row_number(name: str, values: Values, column: Column, table: Table) -> b
         return False
     if name.endswith("id") or re.fullmatch(r".* (?:no|nr|number|index)", name):
         return True
-    others = [c for c in table.columns if c is not column and c.values is not None and not c.kind]
-    if column.name == "X" and len(others) > 1:  # R's name for the row names that it reads back
-        return not any(other.name == "Y" for other in others)
-    is_measure = _MEASURE.fullmatch(name) or re.search(r"[(\[]", column.name)
-    return is_first and len(others) > 1 and len(values) >= (30 if name else 10) and not is_measure
+    # R's name for the row names that it reads back
+    others = _other_numbers(column, table)
+    return column.name == "X" and len(others) > 1 and not any(c.name == "Y" for c in others)
+
+
+def _other_numbers(column: Column, table: Table) -> list[Column]:
+    return [c for c in table.columns if c is not column and c.values is not None and not c.kind]
+
+
+def _is_counter(name: str, values: Values, column: Column, table: Table) -> bool:
+    """Whether the values number the rows. The fewer they are, the plainer it must be."""
+    if len(values) < _SHORT or not _fills_its_range(values):
+        return False
+    others = _other_numbers(column, table)
+    if name and (is_named_as_measure(column.name) or _is_one_of_a_series(column.name, others)):
+        return False
+    if all(_fills_its_range(present(c.values)) for c in others if c.values is not None):
+        return False  # a table of ranks, or nothing else to cluster
+    is_first, is_long = column is table.columns[0], len(values) >= _LONG
+    if len(name) <= 1 and not name.isdigit() and name.isascii():
+        # With no name, or a letter, it may be the first coordinate of a textbook's points.
+        is_plain = len(others) > 1 and len(values) >= _LONG // 2
+        return is_first and is_plain and (counts_rows(values) or is_long)
+    if counts_rows(values):
+        return is_first or is_long
+    is_plural = name.endswith("s")  # "visits" and "rooms" count things, not rows
+    return is_first and not is_plural and (is_long or _counts_on(name, values))
+
+
+def _fills_its_range(values: Values) -> bool:
+    """Whether the values are whole and all differ, with few numbers missing between them."""
+    return bool(
+        len(values) > 1
+        and _DENSE * np.ptp(values) < len(values) <= np.ptp(values) + 1
+        and is_whole(values)
+        and _distinct(values)
+    )
+
+
+def _counts_on(name: str, values: Values) -> bool:
+    """Whether they count up from 101 or 1001, or from 2 because the header was counted."""
+    is_start = values[0] % 100 == 1 or (values[0] == 2 and name == "1")
+    return is_start and bool((np.diff(values) == 1).all())
+
+
+def _is_one_of_a_series(name: str, others: list[Column]) -> bool:
+    """Whether a name such as V1 has a fellow such as V2."""
+    stem = name.rstrip("0123456789")
+    return stem not in ("", name) and any(c.name.rstrip("0123456789") == stem for c in others)
+
+
+def _is_class(values: Values, column: Column, table: Table) -> bool:
+    """Whether a first or last column has a few small codes, each in one run, beside decimals."""
+    numeric = [c for c in table.columns if c.values is not None and not c.kind]
+    if len(numeric) < 3 or column not in (numeric[0], numeric[-1]):
+        return False
+    runs = 1 + np.count_nonzero(np.diff(values))
+    # Codes are 1, 2, 3 or -1, 1, and a class has some rows. Doses of 10, 20, 30 are measurements.
+    if not 2 <= runs <= min(_MOST_CLASSES, len(values) // 2) or np.ptp(values) >= 2 * runs:
+        return False
+    decimals = sum(not is_whole(present(c.values)) for c in numeric if c.values is not None)
+    return len(np.unique(values)) == runs and 2 * decimals >= len(numeric)

@@ -31,6 +31,14 @@ def read_with(name, values):
         ("rownames", SCATTERED, "row numbers"),
         ("No.", COUNTING, "row numbers"),
         ("Kunde", COUNTING, "row numbers"),
+        ("1", COUNTING + 1, "row numbers"),
+        ("Kunde", COUNTING + 1000, "row numbers"),
+        ("Kunde", np.delete(np.arange(1, N + 3), [7, 20]), "row numbers"),
+        ("顧客", RNG.permutation(COUNTING), "row numbers"),
+        ("год", COUNTING + 1980, "dates"),
+        ("filial", [f'"{i % 12 + 1:02}"' for i in COUNTING], "codes with leading zeros"),
+        ("filial", [f"{3 * i - 2:02}" for i in COUNTING], "codes with leading zeros"),
+        ("joined", 30_000 + SCATTERED, "dates"),
         ("CustomerID", SCATTERED, "identifiers"),
         ("customerid", SCATTERED, "identifiers"),
         ("CUST_ID", CODES, "identifiers"),
@@ -67,6 +75,9 @@ def test_what_is_no_measurement_is_left_out_with_a_reason(name, values, why):
         ("x", COUNTING),
         ("depth_m", COUNTING),
         ("pressure (bar)", COUNTING),
+        ("возраст", COUNTING),
+        ("nDeaths", COUNTING - 1),
+        ("marks", [f"{i % 13 + 8:02}" for i in COUNTING]),
         ("visits", COUNTING + 17),
         ("income", np.sort(SCATTERED)),
         ("paid", SCATTERED),
@@ -84,6 +95,105 @@ def test_what_is_no_measurement_is_left_out_with_a_reason(name, values, why):
 )
 def test_a_measurement_is_kept_though_whole_or_increasing(name, values):
     assert read_with(name, values).columns == (name, "a", "b")
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("номер,рост / 1,150 / 2,190 / 3,151 / 4,191", ("рост",)),
+        ("öğrenci,a,b / 101,1,2 / 102,8,9 / 103,2,1 / 104,9,8", ("a", "b")),
+        ('filial,a,b / "01",1,2 / "02",8,9 / "03",2,1 / "04",9,8', ("a", "b")),
+        ("x,y / 1,1 / 2,1 / 3,8 / 4,9", ("x", "y")),
+        ("A,B / 1,1 / 2,1 / 3,8 / 4,9", ("A", "B")),
+        ("V1,V2 / 1,1 / 2,1 / 3,8 / 4,9", ("V1", "V2")),
+        ("1,1 / 2,1 / 3,8 / 4,9", ("column 1", "column 2")),
+        ("Tiefe [m],pH / 1,7 / 2,7 / 3,8 / 4,9", ("Tiefe [m]", "pH")),
+        ("experience,salary / 1,30 / 2,35 / 3,80 / 4,90", ("experience", "salary")),
+        ("Zimmer,Miete / 2,500 / 3,700 / 4,800 / 5,990", ("Zimmer", "Miete")),
+        ("judge,jury / 1,2 / 2,1 / 3,4 / 4,3", ("judge", "jury")),
+    ],
+)
+def test_a_short_column_that_counts_up_is_a_counter_unless_it_may_be_a_coordinate(text, columns):
+    content = text.replace(" / ", "\n").encode()
+    assert read_bytes(content, "a.csv").columns == columns
+    assert read_bytes(content, "a.csv", columns=[1]).points.shape == (4, 1)
+
+
+def read_unnamed(*columns):
+    lines = (" ".join(map(str, row)) for row in zip(*columns))
+    return read_bytes("\n".join(lines).encode(), "data.txt")
+
+
+@pytest.mark.parametrize("codes", [(1, 2, 3, 4), (1, -1), (2, 0, 1, 3)])
+def test_unnamed_codes_in_runs_at_either_end_are_known_classes(codes):
+    runs, (a, b) = np.repeat(codes, N // len(codes)), MEASURED.values()
+    assert read_unnamed(a, b, runs).account.left_out == (("column 3", "known classes"),)
+    assert read_unnamed(runs, a, b).account.left_out == (("column 1", "known classes"),)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        (*MEASURED.values(), CODES),
+        (*MEASURED.values(), np.repeat([10, 20, 30, 40], 10)),
+        (MEASURED["a"], np.sort(CODES), MEASURED["b"]),
+        (np.sort(CODES), SCATTERED, SCATTERED[::-1]),
+        (np.sort(CODES), MEASURED["a"]),
+    ],
+    ids=["not in runs", "doses", "in the middle", "beside whole numbers", "one of two"],
+)
+def test_other_unnamed_whole_numbers_are_measurements(columns):
+    assert read_unnamed(*columns).account.left_out == ()
+
+
+def notes_on(name, values):
+    return read({"a": np.arange(len(values)) / 3, name: values}).account.notes
+
+
+def test_a_spreadsheet_s_dates_are_pointed_out_under_any_name():
+    (note,) = notes_on("Beitritt", [45292, 44197, 45001, 43831])
+    assert note.startswith("'Beitritt' may hold a spreadsheet's dates: 45292 would be 2024-01-01")
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("salary", [45292, 44197, 45001, 43831]),
+        ("Gehalt", [45000, 44500, 41250, 43800]),
+        ("Gehalt", [45292, 28197, 61001, 43831]),
+    ],
+)
+def test_money_of_that_size_is_not_taken_for_dates(name, values):
+    assert notes_on(name, values) == ()
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        ([70, -999, 82, -999, -999], [-999]),
+        ([70, -999], [-999]),
+        ([70, -999, 82, -9999], [-9999, -999]),
+        ([70, 9999, 82, 64], [9999]),
+        ([70, 9999, 82], [9999]),
+        ([70, -1, 82, -1, 64, 75], [-1]),
+        ([1, 2, 99, 5, 99, 3], [99]),
+        ([-999, -870, -20, 300], []),
+        ([499, 999, 299, 799], []),
+        ([-1, 0, 1, 2, -1, 3], []),
+        ([-1, 1, -1, 1], []),
+        ([-1, 5, 6, 7], []),
+        ([1, 2, 3, 99], []),
+    ],
+)
+def test_a_placeholder_is_pointed_out_where_it_stands_apart(values, codes):
+    assert notes_on("weight", values) == tuple(
+        f"'weight' holds {code}. If that means no value, give --missing={code}." for code in codes
+    )
+
+
+def test_one_remark_names_every_column_with_the_placeholder():
+    (note,) = read({name: [1.5, -999, 2] for name in "abcde"}).account.notes
+    assert note.startswith("'a', 'b', 'c', 'd' and 'e' hold -999.")
 
 
 def test_a_column_of_few_whole_values_is_pointed_out():

@@ -43,10 +43,10 @@ def test_french_names_keep_their_accents():
     assert read(FOLDER / "QteVie_latin1.csv").columns[1] == "Coût logement"
 
 
-def test_the_unnamed_class_of_the_seeds_is_pointed_out():
+def test_the_unnamed_class_of_the_seeds_is_left_out():
     data = read(FOLDER / "seeds_dataset.txt")
-    assert data.points.shape == (210, 8)
-    assert "'column 8' holds only 1, 2 and 3" in data.account.notes[0]
+    assert data.points.shape == (210, 7)
+    assert data.account.left_out == (("column 8", "known classes"),)
 
 
 def test_a_workbook_with_no_complete_row_names_its_sparse_columns():
