@@ -6,17 +6,26 @@ import zipfile
 from typing import BinaryIO
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from kviz.data.grid import table_from_rows
 from kviz.data.limits import check_shape, check_size
 from kviz.data.lookup import find
+from kviz.data.merges import Merge, unmerge
 from kviz.data.objects import as_cell
 from kviz.data.options import Options
 from kviz.data.rows import filled_rows
 from kviz.data.table import Column, Table
 from kviz.errors import KvizError
 from kviz.words import count
+
+_Corners = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column), from 0
 
 
 def table_from_workbook(stream: BinaryIO, name: str, options: Options) -> Table:
@@ -61,12 +70,30 @@ def _holds_numbers(column: Column) -> bool:
 
 
 def _table(book: CalamineWorkbook, name: str, options: Options) -> Table:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    sheet, merged = _load(book, name)
     check_shape(sheet.height - 1, sheet.width)
-    top = sheet.start[0] if sheet.start else 0
-    lines = (
-        (line, [as_cell(value) for value in values])
-        for line, values in enumerate(sheet.to_python(), start=top + 1)
-        if line > (options.skip or 0)
+    top, left = sheet.start or (0, 0)
+    grid = [[as_cell(value) for value in values] for values in sheet.to_python()]
+    skipped = max(0, (options.skip or 0) - top)
+    grid, top = grid[skipped:], top + skipped
+    merges = (
+        Merge(
+            range(first_row - top, min(last_row + 1 - top, len(grid))),
+            range(first_column - left, min(last_column + 1 - left, sheet.width)),
+        )
+        for (first_row, first_column), (last_row, last_column) in merged
+        if first_row >= top and first_column >= left
     )
-    return table_from_rows(list(filled_rows(lines)), options)
+    unmerge(grid, [m for m in merges if m.rows and m.columns], options.header is not False)
+    return table_from_rows(list(filled_rows(enumerate(grid, start=top + 1))), options)
+
+
+def _load(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[_Corners]]:
+    """A sheet and its merged ranges, where calamine can tell them."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except TypeError:  # before 0.12, calamine loads them unasked
+        sheet = book.get_sheet_by_name(name)
+    except CalamineError:  # it refuses to look for them in an ods file
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
+    return sheet, sheet.merged_cell_ranges or []
