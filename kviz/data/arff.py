@@ -1,0 +1,185 @@
+"""Weka's ARFF files, read by SciPy.
+
+SciPy takes a part of the format: ASCII only, the quotes that the first row happens to show, no
+space beside a value, no strings and few kinds of date. So each line reaches it in a plain form,
+with text escaped, and the cells of strings and dates are set aside.
+"""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import BinaryIO, TextIO
+from urllib.parse import quote, unquote
+
+import numpy as np
+from scipy.io.arff import ArffError, loadarff
+
+from kviz.data.limits import check_shape
+from kviz.data.objects import table_from_columns
+from kviz.data.options import Options
+from kviz.data.table import Table
+from kviz.data.text import _decoded
+from kviz.errors import KvizError
+from kviz.words import count
+
+# Quoted text, a comment, or a character that SciPy cannot take or that `_escaped` writes.
+_SPECIAL = re.compile(r"""(?<![^\s,{])(['"])((?:\\.|(?!\1)[^\\])*)\1|%.*|[^\t -~]|['"=]""")
+_ATTRIBUTE = re.compile(r"@attribute\s+([^\s{]+)\s*(\{.*\}|\w+)", re.IGNORECASE)
+_NUMERIC = ("numeric", "real", "integer", "int")
+_SET_ASIDE = {"string": "text", "date": "dates"}
+_ESCAPE = "="  # in place of the % of a URL, which would begin a comment
+
+
+@dataclass
+class _Attribute:
+    name: str
+    declared: str  # its type, for SciPy
+    kind: str = ""  # why it is no measurement
+    cells: list[str] | None = None  # if they are set aside
+
+
+class _PlainLines(io.TextIOBase):
+    """The open file that SciPy reads. It knows the line that SciPy is at."""
+
+    def __init__(self, text: TextIO) -> None:
+        self.number = 0
+        self.attributes: list[_Attribute] = []
+        self._lines = self._rewritten(self._filled(text))
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        return next(self._lines, "")
+
+    def _filled(self, text: TextIO) -> Iterator[str]:
+        for line in text:
+            self.number += 1
+            if plain := _SPECIAL.sub(_escaped, line.strip("\ufeff\x1a\0 \t\r\n")).strip():
+                yield plain
+
+    def _rewritten(self, lines: Iterator[str]) -> Iterator[str]:
+        for line in lines:
+            if line.lower().startswith("@data"):
+                break
+            if line.lower().startswith("@attribute"):
+                self.attributes.append(_attribute(line))
+        else:
+            raise ValueError("the file ends with no @data line. Get a whole copy")
+        for position, attribute in enumerate(self.attributes):  # SciPy needs distinct names
+            yield f"@attribute a{position} {attribute.declared}\n"
+        yield "@data\n"
+        aside = [(p, a.cells) for p, a in enumerate(self.attributes) if a.cells is not None]
+        for line in lines:
+            cells = _row(line, len(self.attributes))
+            for position, kept in aside:
+                kept.append(_unescaped(cells[position]))
+                cells[position] = "?"
+            yield ",".join(cells) + "\n"
+
+
+def table_from_arff(stream: BinaryIO, name: str, options: Options) -> Table:
+    text = _decoded(stream, name, options.encoding)
+    try:
+        return _table(text, name, options)
+    finally:
+        text.detach()
+
+
+def _table(text: TextIO, name: str, options: Options) -> Table:
+    _check_limits(text)
+    lines = _PlainLines(text)
+    try:
+        records, _ = loadarff(lines)
+    except (ArffError, ValueError) as error:
+        raise KvizError(
+            f"Cannot read '{name}' as ARFF, at line {lines.number:,}: {_reason(error)}."
+        ) from error
+    attributes = lines.attributes
+    columns = [_cells(each, records[f"a{position}"]) for position, each in enumerate(attributes)]
+    table = table_from_columns([each.name for each in attributes], columns, options)
+    for column, attribute in zip(table.columns, attributes):
+        column.kind = attribute.kind
+    return table
+
+
+def _check_limits(text: TextIO) -> None:
+    rows = attributes = 0
+    for line in text:
+        start = line.lstrip()[:10].lower()
+        attributes += start == "@attribute"
+        rows += start[:1] not in "@%"
+    check_shape(rows, attributes)
+    text.seek(0)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    if found[0].startswith("%"):
+        return ""
+    text = found[0] if found[1] is None else re.sub(r"\\[nrt]|\\(.)", _backslashed, found[2])
+    return quote(text, safe="?+").replace("%", _ESCAPE) or "?"
+
+
+def _backslashed(found: re.Match[str]) -> str:
+    return found[1] or " "
+
+
+def _unescaped(text: str) -> str:
+    return unquote(text.replace(_ESCAPE, "%"))
+
+
+def _split(line: str) -> list[str]:
+    """Weka splits at white space too, but people put it in the values between their commas."""
+    cells = line.rstrip(", \t").split("," if "," in line else None)
+    return [" ".join(cell.split()) for cell in cells]
+
+
+def _attribute(line: str) -> _Attribute:
+    parts = _ATTRIBUTE.match(line)
+    name, declared = (_unescaped(parts[1]), parts[2]) if parts else ("", "")
+    if declared.startswith("{"):
+        values = ",".join(_split(declared[1:-1])) or "?"
+        return _Attribute(name, f"{{{values}}}", "categories")
+    if declared.lower() in _SET_ASIDE:
+        return _Attribute(name, "numeric", _SET_ASIDE[declared.lower()], cells=[])
+    if declared.lower() in _NUMERIC:
+        return _Attribute(name, "numeric")
+    raise ValueError(
+        f"'{_unescaped(line)[:60]}' has no type that kviz reads. Give it numeric, string, date "
+        "or {a,b}, and put quotes around a name with spaces"
+    )
+
+
+def _row(line: str, width: int) -> list[str]:
+    if line.startswith("{") or line.endswith("}"):
+        raise ValueError(
+            "the row is sparse or has a weight, in braces. "
+            "Save the data as CSV in Weka, or apply its SparseToNonSparse filter"
+        )
+    cells = _split(line)
+    if len(cells) != width:
+        raise ValueError(
+            f"the row has {count(len(cells), 'value')} for {count(width, 'attribute')}. "
+            "Correct it, with ? for a missing value, or get a whole copy if the file is cut short"
+        )
+    return cells
+
+
+def _reason(error: Exception) -> str:
+    """SciPy's words about a value, or this module's own, as a cause and a remedy."""
+    words = str(error.__cause__ or error)
+    if found := re.match(r"could not convert string to float: '(.*)'", words):
+        return f"'{_unescaped(found[1])[:40]}' is no number. Correct it, or write ? for no value"
+    if found := re.match(r"(.*) value not in ", words):
+        return f"'{_unescaped(found[1])[:40]}' is not listed in its @attribute line. Add it there"
+    return words
+
+
+def _cells(attribute: _Attribute, parsed: np.ndarray) -> np.ndarray | list[str]:
+    if attribute.cells is not None:
+        return attribute.cells
+    if not attribute.kind:
+        return parsed
+    escaped = parsed.tolist()
+    texts = {cell: _unescaped(cell.decode()) for cell in set(escaped)}
+    return [texts[cell] for cell in escaped]
