@@ -22,7 +22,9 @@ _IDENTIFIER = re.compile(
     rf"|id .*|(?:.* )?(?<!of )code(?: number)?|{_THING} ?(?:id|no|nr|num|number|key)"
     r"|(?:tele)?phone(?: no| number)?|编号|学号|番号"
 )
-_COUNTER = re.compile(r"index|idx|i|n|no|nr|num|number|n°|nº|№|#|序号|row ?names?|level 0")
+_COUNTER = re.compile(
+    r"index|idx|i|n|no|nr|num|number|nummer|n[uú]m[eé]ro|номер|n°|nº|№|#|序号|row ?names?|level 0"
+)
 _UNNAMED = re.compile(r"unnamed \d+(?: \d+)?|\.\.\.1")
 _ANSWER = re.compile(r"(?:cluster|class|label|target)(?: (?:id|no|number|label))?")
 _CATEGORY = re.compile(

@@ -100,6 +100,7 @@ def test_a_measurement_is_kept_though_whole_or_increasing(name, values):
 @pytest.mark.parametrize(
     ("text", "columns"),
     [
+        ("ученик,рост / 1,150 / 2,190 / 3,151 / 4,191", ("рост",)),
         ("номер,рост / 1,150 / 2,190 / 3,151 / 4,191", ("рост",)),
         ("öğrenci,a,b / 101,1,2 / 102,8,9 / 103,2,1 / 104,9,8", ("a", "b")),
         ('filial,a,b / "01",1,2 / "02",8,9 / "03",2,1 / "04",9,8', ("a", "b")),
