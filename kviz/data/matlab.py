@@ -64,9 +64,8 @@ def _size(variable: Variable) -> int:
 
 
 def _is_vector(variable: Variable) -> bool:
-    return variable.kind in ("numbers", "text") and _size(variable) == max(
-        variable.shape, default=0
-    )
+    length = max(variable.shape, default=0)
+    return variable.kind in ("numbers", "text") and _size(variable) == length
 
 
 def _holds_points(variable: Variable) -> bool:
@@ -95,9 +94,8 @@ def _chosen(variables: Sequence[Variable], name: str, options: Options) -> Varia
 
 
 def _listed(variables: Sequence[Variable]) -> str:
-    return some(
-        [f"{v.name} ({_shape(v) if v.kind == 'numbers' else v.kind})" for v in variables], 8
-    )
+    entries = [f"{v.name} ({_shape(v) if v.kind == 'numbers' else v.kind})" for v in variables]
+    return some(entries, 8)
 
 
 def _shape(variable: Variable) -> str:

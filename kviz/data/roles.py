@@ -45,8 +45,8 @@ _MEASURE = re.compile(
 )
 _YEARS = (1800, 2100)
 _DATE = re.compile(
-    r"date|.* date|date .*|day|datum|fecha|дата|日期|日付|dob|birth ?(?:day|date)|born"
-    r"|(?:joined|hired|created|updated|registered|enrolled|signed up)(?: on| at)?|.* since"
+    r"date|.* date|date .*|day|datum|fecha|дата|日期|日付|dob|birth ?(?:day|date)"
+    r"|(?:joined|hired|created|updated|signed up)(?: on| at)?|.* since"
 )
 _CALENDAR = (
     (
@@ -179,7 +179,7 @@ def _is_counter(name: str, values: Values, column: Column, table: Table) -> bool
     is_first, is_long = column is table.columns[0], len(values) >= _LONG
     if len(name) <= 1 and not name.isdigit() and name.isascii():
         # With no name, or a letter, it may be the first coordinate of a textbook's points.
-        is_plain = len(others) > 1 and len(values) >= _LONG // 2
+        is_plain = len(others) > 1 and len(values) >= (_LONG if name else _LONG // 2)
         return is_first and is_plain and (counts_rows(values) or is_long)
     if counts_rows(values):
         return is_first or is_long

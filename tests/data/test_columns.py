@@ -76,6 +76,7 @@ def test_what_is_no_measurement_is_left_out_with_a_reason(name, values, why):
         ("depth_m", COUNTING),
         ("pressure (bar)", COUNTING),
         ("возраст", COUNTING),
+        ("enrolled", 3 * SCATTERED),
         ("nDeaths", COUNTING - 1),
         ("marks", [f"{i % 13 + 8:02}" for i in COUNTING]),
         ("visits", COUNTING + 17),
