@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import warnings
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from kviz.errors import KvizError
+from kviz.errors import KvizError, warn
 from kviz.output import as_path
 
 MAX_PIXELS = 80_000_000
@@ -21,9 +22,8 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF", "PPM")
 
 @dataclass(frozen=True, eq=False)
 class Photograph:
-    rgb: NDArray[np.uint8]  # (height, width, 3), the right way up
+    rgb: NDArray[np.uint8]  # (height, width, 3) in sRGB, the right way up
     alpha: NDArray[np.uint8] | None  # (height, width); None if every pixel is opaque
-    profile: bytes | None = None  # the colour profile in which `rgb` is meant
     path: str | None = None
 
     def visible(self) -> NDArray[np.uint8]:
@@ -63,18 +63,36 @@ def read_photo(source: Any) -> Photograph:
 def _decoded(image: Image.Image, path: str | None = None) -> Photograph:
     if image.width * image.height > MAX_PIXELS:
         raise _too_large()
-    profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA", "P") else None
+    profile = image.info.get("icc_profile")
     image = ImageOps.exif_transpose(image)
     if image.mode[0] in "IF":  # Pillow's own conversion would clip these at 255
         image = _from_array(np.asarray(image))
     alpha = None
     if image.has_transparency_data:
-        image = image.convert("RGBA")
-        alpha = np.asarray(image.getchannel("A"))
+        alpha = np.asarray(image.convert("RGBA").getchannel("A"))
         if not alpha.any():
             raise KvizError("The picture is wholly transparent. Choose one that shows something.")
     opaque = alpha is None or alpha.min() == 255
-    return Photograph(np.asarray(image.convert("RGB")), None if opaque else alpha, profile, path)
+    return Photograph(np.asarray(_in_srgb(image, profile)), None if opaque else alpha, path)
+
+
+def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    """The colours that a screen shows for `image`, whose numbers are meant in `profile`."""
+    if image.mode == "P":  # by way of RGBA, since its entries may have an alpha each
+        image = image.convert("RGBA")
+    if profile:
+        from PIL import ImageCms
+
+        mode = image.mode if image.mode in ("CMYK", "LAB") else Image.getmodebase(image.mode)
+        try:
+            srgb = ImageCms.createProfile("sRGB")
+            source = io.BytesIO(profile)
+            shown = ImageCms.profileToProfile(image.convert(mode), source, srgb, outputMode="RGB")
+            assert shown is not None
+            return shown
+        except ImageCms.PyCMSError:
+            warn("The picture's colour profile is damaged or does not fit it, and was ignored.")
+    return image.convert("RGB")
 
 
 def _from_array(values: np.ndarray) -> Image.Image:
