@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from kviz.errors import KvizError
 
+_ALL_DIGITS = 15  # that a float64 is sure to hold
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -21,27 +22,42 @@ def listing(items: Iterable[object], conjunction: str = "and") -> str:
     return f"{', '.join(rest)} {conjunction} {last}" if rest else last
 
 
+def some(items: Sequence[str], most: int = 12) -> str:
+    """A listing that stays short: "a, b, c and 40 more"."""
+    if len(items) <= most + 1:
+        return listing(items)
+    return listing([*items[:most], f"{len(items) - most:,} more"])
+
+
 def number(value: float, digits: int = 3) -> str:
     """`value` to at least `digits` significant digits: 1,472, 79.6, 0.5 or 8.92×10¹²."""
     if value == 0 or not math.isfinite(value):
         return f"{abs(value):g}"
-    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
-    if -5 < int(power) < max(9, digits):
-        text, suffix = f"{value:,.{max(0, digits - 1 - int(power))}f}", ""
-    else:
-        text, suffix = mantissa, "×10" + str(int(power)).translate(_SUPERSCRIPT)
+    text, _, power = _rounded(value, digits).partition("e")
     if "." in text and math.isclose(float(f"{value:.{digits - 1}e}"), value, rel_tol=1e-15):
         text = text.rstrip("0").rstrip(".")
+    suffix = "×10" + str(int(power)).translate(_SUPERSCRIPT) if power else ""
     return text.replace("-", "−") + suffix
+
+
+def _rounded(value: float, digits: int) -> str:
+    """As 1,472 or 8.92e+12. Without an exponent, no digit before the point is rounded away."""
+    scientific = f"{value:.{digits - 1}e}"
+    power = int(scientific.partition("e")[2] or 0)
+    if -5 < power < max(9, digits):
+        return f"{value:,.{max(0, digits - 1 - power)}f}"
+    return scientific
 
 
 def distinct_numbers(values: Iterable[float], digits: int = 3) -> list[str]:
     """Write `values` with the fewest digits at which those that differ look different."""
     values = [float(value) for value in values]
-    while digits < 15:
-        shown = {float(f"{value:.{digits - 1}e}") for value in values}
-        if len(shown) == len({float(f"{value:.14e}") for value in values}):
-            break
+
+    def told_apart(digits: int) -> int:
+        return len({float(_rounded(value, digits).replace(",", "")) for value in values})
+
+    different = told_apart(_ALL_DIGITS)
+    while told_apart(digits) < different:
         digits += 1
     return [number(value, digits) for value in values]
 

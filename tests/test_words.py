@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from kviz import KvizError
@@ -33,3 +35,12 @@ def test_counts_lists_and_sizes_are_grammatical():
 def test_a_misspelt_choice_gets_a_suggestion():
     with pytest.raises(KvizError, match="Did you mean 'dark'"):
         check_choice("theme", "drak", ["light", "dark"])
+
+
+def test_numbers_that_differ_never_look_alike():
+    assert distinct_numbers([1355.12, 1354.97]) == ["1,355.1", "1,355.0"]
+    rng = random.Random(0)
+    for _ in range(2000):
+        value = rng.uniform(1, 10) * 10 ** rng.randint(-8, 12)
+        old, new = distinct_numbers([value, value * (1 - 10 ** rng.uniform(-12, -1))])
+        assert old != new
