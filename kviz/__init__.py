@@ -7,7 +7,7 @@ kviz.animate(trace, "run.gif")
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kviz.errors import KvizError, KvizWarning
+from kviz.errors import DataWarning, KvizError, KvizWarning
 
 if TYPE_CHECKING:
     from kviz.api import (
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from kviz.lessons.worksheet import worksheet
 
 __all__ = [
+    "DataWarning",
     "KvizError",
     "KvizWarning",
     "Trace",
@@ -54,10 +55,13 @@ __all__ = [
 ]
 
 _LESSONS = ("check", "compare", "elbow", "quantize", "restarts", "worksheet")
+_PACKAGES = ("data", "kmeans", "playground")  # those that the manual names
 
 
 def __getattr__(name: str) -> Any:
     """Import each name on first use, so that `kviz --help` need not wait for NumPy."""
+    if name in _PACKAGES:
+        return import_module(f"kviz.{name}")
     if name not in __all__:
         raise AttributeError(f"module 'kviz' has no attribute {name!r}")
     home = (
@@ -67,4 +71,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, *_PACKAGES]

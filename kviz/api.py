@@ -3,17 +3,28 @@
 from __future__ import annotations
 
 import os
-import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from kviz import data as sources
 from kviz import kmeans
 from kviz.data import Dataset
-from kviz.errors import KvizError, KvizWarning
+from kviz.data.account import surprises
+from kviz.errors import DataWarning, KvizError, warn
+from kviz.keywords import check_keywords, keywords_of
 from kviz.kmeans import Trace
-from kviz.output import StrPath, as_path, check_output, write_text
+from kviz.output import (
+    SIGNATURE_BYTES,
+    StrPath,
+    as_path,
+    check_folder,
+    check_output,
+    remove_leftovers,
+    write_text,
+)
 from kviz.render import pictures
 from kviz.render.compose import Composer
 from kviz.render.movie import MOVIE_SUFFIXES, parse_budget, stored_size, write_movie
@@ -26,7 +37,7 @@ from kviz.story.script import Script
 from kviz.story.stills import still, stills
 from kviz.story.storyboard import storyboard
 from kviz.story.style import Style
-from kviz.words import check_choice, count, file_size
+from kviz.words import check_choice, file_size
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -37,7 +48,7 @@ if TYPE_CHECKING:
     from kviz.web import Replay
 
 ANIMATION_SUFFIXES = (*MOVIE_SUFFIXES, ".html", ".vtt")
-READ_OPTIONS = tuple(sources.read.__kwdefaults__ or ())
+READ_OPTIONS = tuple(keywords_of(sources.read))
 
 Only = Iterable[int] | int | str | None
 
@@ -62,9 +73,13 @@ def record(
     """Run k-means on an array, a list, a DataFrame, a file or a built-in data set.
 
     `reading` takes the other options of `kviz.data.read`, such as sheet, decimal and n.
+    With `with_data=True`, the trace's .csv holds the input's own rows beside their clusters.
     """
+    check_keywords(reading, [*keywords_of(record), *READ_OPTIONS])
+    dataset = read(data, columns=columns, exclude=exclude, truth=truth, **reading)
+    advise_on_scale(data, dataset, standardize)
     return kmeans.run(
-        read(data, columns=columns, exclude=exclude, truth=truth, **reading),
+        dataset,
         k,
         init=init,
         seed=seed,
@@ -78,8 +93,8 @@ def record(
 
 
 def read(data: Any, **options: Any) -> Dataset:
-    """Any source as a Dataset, with a warning if rows were dropped. A trace gives its points."""
-    check_keywords(options, sources.read)
+    """Any source as a Dataset, with a warning of anything unexpected. A trace gives its points."""
+    check_keywords(options, READ_OPTIONS)
     given = [name.replace("_", "-") for name, value in options.items() if value is not None]
     if given and (is_trace(data) or isinstance(data, Dataset)):
         raise KvizError(f"These points have been read already, so leave out --{given[0]}.")
@@ -88,32 +103,37 @@ def read(data: Any, **options: Any) -> Dataset:
     if is_trace(data):
         trace = as_trace(data)
         points = trace.to_data_units(trace.points) if trace.standardized else trace.points
-        about = trace.account, trace.name, trace.truth, trace.k, trace.path
+        about = trace.account, trace.name, trace.truth, trace.k, trace.path, trace.source
         return Dataset(points, trace.columns, trace.rows, *about)
     dataset = sources.read(data, **options)
-    if dropped := dataset.account.rows_dropped:
-        message = f"Dropped {count(dropped, 'row')} with missing values in the chosen columns."
-        warnings.warn(message, KvizWarning, stacklevel=3)
+    if lines := surprises(dataset.account):
+        warn("\n".join(lines), DataWarning)
     return dataset
+
+
+def advise_on_scale(source: Any, dataset: Dataset, standardize: bool) -> None:
+    """Warn if one column of a table decides the clusters. Bare numbers are taken as meant."""
+    if standardize or isinstance(source, np.ndarray | list | tuple | Dataset | Trace):
+        return
+    if advice := sources.scale_note(dataset.points, dataset.columns):
+        warn(advice, DataWarning)
 
 
 def read_apart(
     data: Any, options: dict[str, Any], taker: Callable[..., Any] | None = None
 ) -> tuple[Dataset, dict[str, Any]]:
     """`data` read with those `options` that concern reading, and the others, meant for `taker`."""
+    if taker:
+        check_keywords(options, [*keywords_of(taker), *READ_OPTIONS])
     reading = {name: options[name] for name in READ_OPTIONS if name in options}
     rest = {name: value for name, value in options.items() if name not in reading}
-    if taker:
-        check_keywords(rest, taker)
     if is_trace(data):
         data = as_trace(data)
         rest = {"metric": data.metric, "standardize": data.standardized} | rest
-    return read(data, **reading), rest
-
-
-def check_keywords(options: Iterable[str], taker: Callable[..., Any]) -> None:
-    for name in options:
-        check_choice("option", name, taker.__kwdefaults__ or ())
+    dataset = read(data, **reading)
+    if taker:
+        advise_on_scale(data, dataset, rest.get("standardize", False))
+    return dataset, rest
 
 
 def is_trace(source: Any) -> bool:
@@ -131,29 +151,35 @@ def as_trace(source: Trace | StrPath) -> Trace:
 
 
 def animate(
-    trace: Trace | StrPath, path: StrPath, *, max_size: int | str | None = None, **style: Any
+    trace: Trace | StrPath,
+    path: StrPath,
+    *,
+    max_size: int | str | None = None,
+    force: bool = False,
+    **style: Any,
 ) -> Path:
-    """Write the run as .gif, .mp4, .webp, the .html player, or .vtt subtitles for the .mp4."""
+    """Write the run as .gif, .mp4, .webp, the .html player, or .vtt subtitles for the .mp4.
+
+    force: here and in every function that writes, replace a file that kviz did not write, or
+        that was edited.
+    """
     run, look = as_trace(trace), Style.of(**style)
-    return tell(lambda every_step: storyboard(run, look, every_step), path, [run.path], max_size)
+    target = check_output(path, ANIMATION_SUFFIXES, run.path, force=force)
+    return tell(lambda every_step: storyboard(run, look, every_step), target, max_size)
 
 
 def tell(
-    story: Callable[[bool], Storyboard],
-    path: StrPath,
-    inputs: Sequence[str | None],
-    max_size: int | str | None = None,
+    story: Callable[[bool], Storyboard], target: Path, max_size: int | str | None = None
 ) -> Path:
-    """Write any story. `story(True)` is its form with every step, for the player."""
-    budget, target = parse_budget(max_size), check_output(path, ANIMATION_SUFFIXES, *inputs)
-    suffix = target.suffix.lower()
+    """Write any story to a checked path. `story(True)` has every step, for the player."""
+    budget, suffix = parse_budget(max_size), target.suffix.lower()
     if suffix == ".vtt":
         write_text(target, publish.subtitles(story(False)))
     elif suffix == ".html":
         from kviz.web import html_page
 
         page = html_page(story(True))
-        if budget is not None and (size := len(page.encode())) > budget:
+        if budget is not None and (size := len(page.encode()) + SIGNATURE_BYTES) > budget:
             raise KvizError(
                 f"'{target}' cannot fit in {file_size(budget)}: the player takes "
                 f"{file_size(size)}. Allow more, or use fewer points."
@@ -164,7 +190,7 @@ def tell(
     return target
 
 
-def snippet(trace: Trace | StrPath, path: StrPath, **style: Any) -> str:
+def snippet(trace: Trace | StrPath, path: StrPath, *, force: bool = False, **style: Any) -> str:
     """HTML, with alt text, that shows the animation at `path`.
 
     For an .mp4 this also writes the poster and the subtitles that the HTML names.
@@ -172,12 +198,18 @@ def snippet(trace: Trace | StrPath, path: StrPath, **style: Any) -> str:
     run, target = as_trace(trace), as_path(path)
     check_choice("suffix", target.suffix.lower(), (*MOVIE_SUFFIXES, ".html"))
     story = storyboard(run, Style.of(**style))
-    if target.suffix.lower() == ".mp4":
-        poster, subtitles = publish.companions(target)
-        save_scene(story.poster, story.style, poster, run.path)
-        tell(lambda _: story, subtitles, [run.path])
+    if companions := check_companions(target, run.path, force):
+        poster, subtitles = companions
+        save_scene(story.poster, story.style, poster)
+        tell(lambda _: story, subtitles)
     # A size budget may have made the movie smaller than the style asks.
     return publish.snippet(story, target, stored_size(target) or story.style.pixels)
+
+
+def check_companions(movie: Path, source: str | None, force: bool) -> list[Path]:
+    """The files that `snippet` writes beside `movie`."""
+    paths = publish.companions(movie) if movie.suffix.lower() == ".mp4" else ()
+    return [check_output(path, [path.suffix], source, force=force) for path in paths]
 
 
 def replay(trace: Trace | StrPath, **style: Any) -> Replay:
@@ -187,10 +219,18 @@ def replay(trace: Trace | StrPath, **style: Any) -> Replay:
     return Replay(storyboard(as_trace(trace), Style.of(**style), every_step=True))
 
 
-def save_plot(trace: Trace | StrPath, path: StrPath, at: int | str = "final", **style: Any) -> Path:
+def save_plot(
+    trace: Trace | StrPath,
+    path: StrPath,
+    at: int | str = "final",
+    *,
+    force: bool = False,
+    **style: Any,
+) -> Path:
     """Write one still as .png, .svg or .pdf. `at` is data, start, 3, 3:assign, final or truth."""
     script = Script(as_trace(trace), Style.of(**style))
-    return save_scene(still(script, at), script.style, path, script.trace.path)
+    target = check_output(path, STILL_SUFFIXES, script.trace.path, force=force)
+    return save_scene(still(script, at), script.style, target)
 
 
 def save_epsilon(
@@ -198,15 +238,18 @@ def save_epsilon(
     path: StrPath,
     sqrt: bool = False,
     tol: float | None = None,
+    *,
+    force: bool = False,
     **style: Any,
 ) -> Path:
     """Write the epsilon plot as .png, .svg or .pdf."""
     run, look = as_trace(trace), Style.of(**style)
-    return save_scene(epsilon_scene(run, look, sqrt, tol), look, path, run.path)
+    target = check_output(path, STILL_SUFFIXES, run.path, force=force)
+    return save_scene(epsilon_scene(run, look, sqrt, tol), look, target)
 
 
-def save_scene(scene: Scene, style: Style, path: StrPath, source: str | None) -> Path:
-    target = check_output(path, STILL_SUFFIXES, source)
+def save_scene(scene: Scene, style: Style, target: Path) -> Path:
+    """Write any scene to a checked path."""
     pictures.write_picture(Composer(style).page(scene), target)
     return target
 
@@ -218,15 +261,20 @@ def save_frames(
     *,
     per: str = "iteration",
     only: Only = None,
+    force: bool = False,
     **style: Any,
 ) -> list[Path]:
     """Write a picture for each iteration (or `per="step"`), of the whole run or `only` of some."""
     check_choice("format", format, [suffix[1:] for suffix in STILL_SUFFIXES])
-    target = pictures.check_folder(folder)
+    target = check_folder(folder)
     script = Script(as_trace(trace), Style.of(**style))
     scenes, run = stills(script, per, only), script.trace
     paths = [target / pictures.frame_name(scene, run.n_iter, per, f".{format}") for scene in scenes]
-    pictures.write_frames(scenes, script.style, paths, run.path, whole=only is None)
+    for path in filter(Path.exists, paths):
+        check_output(path, STILL_SUFFIXES, run.path, force=force)
+    pictures.write_frames(scenes, script.style, paths)
+    if only is None:
+        remove_leftovers(pictures.other_frames(paths))
     return paths
 
 
@@ -237,11 +285,13 @@ def save_sheet(
     per: str = "step",
     only: Only = None,
     slides: bool = False,
+    force: bool = False,
     **style: Any,
 ) -> Path:
     """Write the steps as a grid on one page; with `slides`, as a PDF with one on each page."""
     script = Script(as_trace(trace), Style.of(**style))
-    target = check_output(path, (".pdf",) if slides else STILL_SUFFIXES, script.trace.path)
+    suffixes = (".pdf",) if slides else STILL_SUFFIXES
+    target = check_output(path, suffixes, script.trace.path, force=force)
     scenes = stills(script, per, only)
     if slides:
         pictures.write_slides(scenes, script.style, target)

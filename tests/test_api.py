@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import matplotlib
 import numpy as np
@@ -57,3 +59,59 @@ def test_directions_are_drawn_alike_at_any_scale(tmp_path, scale):
 def test_an_argument_of_the_wrong_kind_gets_a_clear_error(blobs, mistake, words):
     with pytest.raises(kviz.KvizError, match=words):
         mistake(blobs)
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        ("n_clusters", "k"),
+        ("maxiter", "max_iter"),
+        ("random_state", "seed"),
+        ("standardise", "standardize"),
+        ("sep", "delimiter"),
+    ],
+)
+@pytest.mark.parametrize("function", ["record", "restarts"])
+def test_a_keyword_from_another_library_is_answered_with_the_right_one(function, given, meant):
+    with pytest.raises(kviz.KvizError, match=f"Unknown option '{given}'. Did you mean '{meant}'"):
+        getattr(kviz, function)("blobs", **{given: 3})
+
+
+@pytest.mark.parametrize(
+    ("function", "meant"), [("elbow", "ks"), ("quantize", "k"), ("worksheet", "k")]
+)
+def test_the_lessons_name_their_own_keyword_for_the_number_of_clusters(function, meant):
+    with pytest.raises(kviz.KvizError, match=f"Did you mean '{meant}'"):
+        getattr(kviz, function)("blobs", n_clusters=3)
+
+
+def test_a_keyword_like_no_other_gets_the_whole_list(blobs):
+    with pytest.raises(kviz.KvizError, match=r"Choose k, init, .* sheet, "):
+        kviz.record("blobs", verbose=True)
+    with pytest.raises(kviz.KvizError, match="Did you mean 'colors'"):
+        kviz.animate(blobs, "a.gif", colours="red")
+
+
+def test_the_names_in_the_reference_need_only_import_kviz():
+    code = "import kviz; print(len(kviz.data.BUILT_INS) > 5, kviz.playground.serve.__name__)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["True", "serve"]
+
+
+@pytest.mark.parametrize("function", [kviz.record, kviz.restarts])
+def test_python_callers_are_told_what_the_command_line_tells(function):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"year": rng.integers(2000, 2020, 30), "height": rng.normal(170, 9, 30)})
+    frame["weight"] = [-999, -999, -999, *rng.normal(70, 9, 27)]
+    with pytest.warns(kviz.DataWarning) as caught:
+        function(frame, 2)
+    told = " ".join(str(warning.message) for warning in caught)
+    assert "year (dates)" in told and "'weight' holds -999" in told and "--standardize" in told
+    assert {warning.filename for warning in caught} == {__file__}
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_reading_with_no_surprise_is_quiet_and_a_notebook_shows_its_account():
+    frame = pd.DataFrame({"<name>": list("abcd"), "x": [1, 2.5, 8, 9], "y": [1, 1.5, 8, 7]})
+    assert "Left out: &lt;name&gt; (text)" in kviz.record(frame, 2)._repr_html_()
+    assert kviz.record([[1, 0], [2, 1], [80, 0], [90, 1]], 2).converged

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NoReturn
 
 import click
@@ -13,6 +14,7 @@ from kviz.cli import check, drawing, lessons, runs, worksheet
 from kviz.cli.terminal import complain, listening
 from kviz.errors import KvizError
 
+_STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # the last is Windows' Ctrl-Break
 _COMMANDS = [
     drawing.animate,
     drawing.frames,
@@ -52,12 +54,11 @@ def cli() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    # Being told to stop must clear away half-written files, as Ctrl-C does.
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if not (sys.argv[1:] if arguments is None else arguments):
+        arguments = ["--help"]
     try:
-        with listening():
-            status = cli.main(arguments or ["--help"], "kviz", standalone_mode=False) or 0
+        with _stopping_cleanly(), listening():
+            status = cli.main(arguments, "kviz", standalone_mode=False) or 0
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "kviz"
         status = complain(f"{error.format_message()} See '{command} --help'.", 2)
@@ -67,6 +68,25 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = complain("There is not enough memory for this. Try fewer rows or columns.", 1)
     except (click.Abort, KeyboardInterrupt):
         status = complain("Stopped. No file was left half-written.", 130)
-    finally:
-        signal.signal(signal.SIGTERM, usual)
     sys.exit(status)
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """Being told to stop, or losing the terminal, clears away drafts as Ctrl-C does."""
+    known = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
+    # One that is ignored, as under nohup, stays so.
+    usual = {s: was for s in known if (was := signal.getsignal(s)) is not signal.SIG_IGN}
+
+    def stop(*_: object) -> NoReturn:
+        for number in usual:  # a closing terminal sends two, and the second must not cut in
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for number in usual:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)

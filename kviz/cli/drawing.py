@@ -7,9 +7,11 @@ from typing import Any
 
 import click
 
-from kviz.cli.options import BUDGET, LOOK, READ, RUN, SELECT, STYLE, outputs
-from kviz.cli.source import prepare, trace_of
-from kviz.cli.terminal import say, wrote
+from kviz.cli.options import BUDGET, LOOK, READ, RUN, SELECT, STYLE, force, outputs
+from kviz.cli.source import prepare, style_of, trace_of
+from kviz.cli.terminal import say, say_html, wrote
+from kviz.errors import KvizError
+from kviz.output import as_path, check_folder
 from kviz.words import count
 
 _STILL = "A .png, .svg or .pdf to write. Repeat it for more."
@@ -26,13 +28,18 @@ def animate(source: str, outputs: tuple[str, ...], snippet: bool, **values: Any)
     from kviz.kmeans import stop_sentence
 
     style = prepare(outputs, api.ANIMATION_SUFFIXES, [source], values)
+    force, companions = values["force"], {}
+    if snippet:
+        companions = {o: api.check_companions(as_path(o), None, force) for o in outputs}
     trace = trace_of(source, values, aside=snippet)
     say(stop_sentence(trace), aside=snippet)
     for output in outputs:
-        path = api.animate(trace, output, **BUDGET.given(values), **style)
+        path = api.animate(trace, output, force=force, **BUDGET.given(values), **style)
         wrote(path, aside=snippet)
         if snippet and path.suffix.lower() != ".vtt":
-            say(*api.snippet(trace, path, **style).splitlines())
+            html = api.snippet(trace, path, force=force, **style)
+            wrote(*companions[output], aside=True)
+            say_html(html)
 
 
 @(SELECT + RUN + READ + LOOK)
@@ -40,17 +47,18 @@ def animate(source: str, outputs: tuple[str, ...], snippet: bool, **values: Any)
 @click.argument("source")
 @click.option("-o", "--output", "folder", required=True, metavar="DIR", help="The folder to fill.")
 @click.option("--format", default="png", type=click.Choice(["png", "svg", "pdf"]))
-def frames(source: str, folder: str, format: str, **values: Any) -> None:
+@force
+def frames(source: str, folder: str, format: str, force: bool, **values: Any) -> None:
     """Write a picture for each iteration or step."""
     from kviz import api
-    from kviz.render.pictures import check_folder
 
     check_folder(folder)
-    style = prepare([], [], [], values)
+    style = style_of(values)
     paths = api.save_frames(
-        trace_of(source, values), folder, format, **SELECT.given(values), **style
+        trace_of(source, values), folder, format, force=force, **SELECT.given(values), **style
     )
-    say(f"Wrote {count(len(paths), 'picture')} in {Path(folder)}, up to {paths[-1].name}.")
+    names = " to ".join(dict.fromkeys([paths[0].name, paths[-1].name]))
+    say(f"Wrote {count(len(paths), 'picture')} in {Path(folder)}: {names}.")
 
 
 @(RUN + READ + LOOK)
@@ -72,7 +80,7 @@ def plot(source: str, outputs: tuple[str, ...], at: str, **values: Any) -> None:
         values["k"] = None if api.is_trace(source) else 1  # these pictures show no clusters
     trace = trace_of(source, values)
     for output in outputs:
-        wrote(api.save_plot(trace, output, at, **style))
+        wrote(api.save_plot(trace, output, at, force=values["force"], **style))
 
 
 @(RUN + READ + LOOK.without("axes", "units", "quiz", "colors"))
@@ -89,7 +97,7 @@ def epsilon(source: str, outputs: tuple[str, ...], sqrt: bool, **values: Any) ->
     tol = values.pop("tol") if api.is_trace(source) else None
     trace = trace_of(source, values)
     for output in outputs:
-        wrote(api.save_epsilon(trace, output, sqrt, tol, **style))
+        wrote(api.save_epsilon(trace, output, sqrt, tol, force=values["force"], **style))
 
 
 @(SELECT + RUN + READ + LOOK)
@@ -102,6 +110,9 @@ def sheet(source: str, outputs: tuple[str, ...], slides: bool, **values: Any) ->
     from kviz import api
 
     style = prepare(outputs, [".pdf"] if slides else api.STILL_SUFFIXES, [source], values)
+    if values["quiz"] and not slides:
+        raise KvizError("--quiz has no effect on a grid. Add --slides, or leave it out.")
     trace = trace_of(source, values)
+    options = SELECT.given(values) | style
     for output in outputs:
-        wrote(api.save_sheet(trace, output, slides=slides, **SELECT.given(values), **style))
+        wrote(api.save_sheet(trace, output, slides=slides, force=values["force"], **options))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kviz.cli.options import BUDGET, LOOK, READ, RUN, STYLE, outputs
+from kviz.cli.options import ANIMATIONS, BEARS_ON, BUDGET, LOOK, MOVIES, READ, RUN, STYLE, outputs
 from kviz.cli.source import account, data_of, prepare, saved
 from kviz.cli.terminal import say, show, wrote
 from kviz.errors import KvizError
@@ -36,13 +36,14 @@ def elbow(source: str, ks: range | None, outputs: tuple[str, ...], **values: Any
     """Choose k by the cost and the silhouette."""
     from kviz.lessons.elbow import ELBOW_SUFFIXES, elbow
 
-    style = prepare(outputs, ELBOW_SUFFIXES, [source], values)
+    of_clusters = dict.fromkeys(("colors", "axes", "units"), ANIMATIONS)  # a still shows none
+    style = prepare(outputs, ELBOW_SUFFIXES, [source], values, {**BEARS_ON, **of_clusters})
     data, options = data_of(source, values)
     result = elbow(data, ks, **options)
     show(result.table())
     say("", result.verdict())
     for output in outputs:
-        wrote(result.save(output, **BUDGET.given(values), **style))
+        wrote(result.save(output, force=values["force"], **BUDGET.given(values), **style))
 
 
 @(RUN.without("n_init") + READ + LOOK.without("quiz"))
@@ -61,7 +62,7 @@ def restarts(source: str, runs: int, outputs: tuple[str, ...], **values: Any) ->
     show(result.table().shortened(max(_MOST_ROWS, min(runs, 200))))
     say("", *result.verdict())
     for output in outputs:
-        wrote(result.save(output, **style))
+        wrote(result.save(output, force=values["force"], **style))
 
 
 _VARIED = {"k": click.INT, "init": click.STRING, "seed": click.INT, "metric": click.STRING}
@@ -95,7 +96,11 @@ def compare(
     style = prepare(outputs, api.ANIMATION_SUFFIXES, sources, values)
     traces = _runs_to_compare(sources, values)
     for output in outputs:
-        wrote(compare(traces, output, names=names, **BUDGET.given(values), **style))
+        wrote(
+            compare(
+                traces, output, names=names, force=values["force"], **BUDGET.given(values), **style
+            )
+        )
 
 
 def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[Trace]:
@@ -153,14 +158,15 @@ def quantize(picture: str, colours: int | None, outputs: tuple[str, ...], **valu
     from kviz.lessons.quantize import QUANTIZE_SUFFIXES, quantize
     from kviz.lessons.recolouring import check_colours
 
-    style = prepare(outputs, QUANTIZE_SUFFIXES, [picture], values)
+    of_movies = dict.fromkeys((STYLE + BUDGET).names, MOVIES)
+    style = prepare(outputs, QUANTIZE_SUFFIXES, [picture], values, of_movies)
     if colours and not all(output.lower().endswith(".png") for output in outputs):
         check_colours(colours)
     result = quantize(picture, colours, **RUN.given(values))
     say(*result.trace.account.notes, stop_sentence(result.trace))
     show(result.table().shortened(_MOST_ROWS + 2))
     for output in outputs:
-        wrote(result.save(output, **BUDGET.given(values), **style))
+        wrote(result.save(output, force=values["force"], **BUDGET.given(values), **style))
 
 
 COMMANDS = [elbow, restarts, compare, quantize]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 import click
@@ -32,8 +32,11 @@ class Options:
         return Options(*(option for option in self.options if option.name in names))
 
     def given(self, values: dict[str, Any]) -> dict[str, Any]:
-        names = (str(option.name) for option in self.options)
-        return {name: values[name] for name in names if values.get(name) is not None}
+        return {name: values[name] for name in self.names if values.get(name) is not None}
+
+    @property
+    def names(self) -> list[str]:
+        return [str(option.name) for option in self.options]
 
 
 def option(names: str, kind: Any, help: str, metavar: str | None = None) -> click.Option:
@@ -108,6 +111,10 @@ PACE = Options(
     option("--loop/--once", bool, "Loop for ever (default), or play once."),
 )
 
+WITH_DATA = Options(
+    option("--with-data", bool, "Put the input's own rows in the .csv, beside their clusters.")
+)
+
 BUDGET = Options(option("--max-size", str, "The largest file to write: 500KB.", "SIZE"))
 
 SELECT = Options(
@@ -116,3 +123,17 @@ SELECT = Options(
 )
 
 STYLE = LOOK + PACE
+
+MOVIES = (".gif", ".mp4", ".webp")
+ANIMATIONS = (*MOVIES, ".html", ".vtt")
+
+# Options that bear on some kinds of output only. A style needs an output of some kind.
+BEARS_ON: Mapping[str, Collection[str]] = {
+    "speed": ANIMATIONS,
+    "duration": ANIMATIONS,
+    "fps": (*MOVIES, ".vtt"),
+    "loop": MOVIES,
+    "max_size": (*MOVIES, ".html"),
+    "snippet": (*MOVIES, ".html"),
+    "with_data": (".csv",),
+}

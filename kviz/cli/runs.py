@@ -6,21 +6,28 @@ from typing import Any
 
 import click
 
-from kviz.cli.options import LOOK, READ, RUN, outputs
-from kviz.cli.source import account, prepare, saved, trace_of
+from kviz.cli.options import LOOK, READ, RUN, WITH_DATA, outputs
+from kviz.cli.source import account, prepare, saved, style_of, trace_of
 from kviz.cli.terminal import say, show, wrote
 
 
-@(RUN + READ)
+@(WITH_DATA + RUN + READ)
 @click.command()
 @click.argument("source")
 @outputs("A .npz trace, its .json, or a .csv of each row's cluster.", required=False)
 def record(source: str, outputs: tuple[str, ...], **values: Any) -> None:
     """Print a run as tables, and save its trace."""
     from kviz import kmeans
+    from kviz.kmeans.files import check_target
 
-    prepare(outputs, kmeans.TRACE_SUFFIXES, [source], values)
+    # Only the data can tell whether a table that is there already just repeats it.
+    force = values["force"]
+    prepare(
+        outputs, kmeans.TRACE_SUFFIXES, [source], values | {"force": force or values["with_data"]}
+    )
     trace = trace_of(source, values)
+    targets = [check_target(trace, output, force) for output in outputs]
+    written = [trace.save(target, force=True) for target in targets]
     show(kmeans.iteration_table(trace))
     say("", kmeans.stop_sentence(trace))
     if trace.n_init > 1:
@@ -28,9 +35,9 @@ def record(source: str, outputs: tuple[str, ...], **values: Any) -> None:
     show(kmeans.cluster_table(trace))
     if trace.truth is not None:
         show(kmeans.truth_table(trace))
-    say(*[""] * bool(outputs))
-    for output in outputs:
-        wrote(trace.save(output))
+    if written:
+        say("")
+        wrote(*written)
 
 
 @(RUN + READ + LOOK.without("preset", "size"))
@@ -42,7 +49,7 @@ def play(source: str | None, port: int, browser: bool, **values: Any) -> None:
     """Open the playground: paint points, drag centroids, step through."""
     from kviz import api, playground
 
-    style, options = prepare([], [], [], values), RUN.given(values)
+    style, options = style_of(values), RUN.given(values)
     data: Any = None
     if source is not None and api.is_trace(source):
         data = saved(source, READ.given(values))

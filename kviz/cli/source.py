@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from kviz.cli.options import READ, RUN, STYLE
+import click
+from click.core import ParameterSource
+
+from kviz.cli.options import BEARS_ON, READ, RUN, STYLE, WITH_DATA
 from kviz.cli.terminal import say
 from kviz.errors import KvizError
 from kviz.output import as_path, check_output
+from kviz.words import listing
 
 if TYPE_CHECKING:
     from kviz.data import Dataset
@@ -16,26 +20,66 @@ if TYPE_CHECKING:
 
 
 def prepare(
-    outputs: Sequence[str], suffixes: Collection[str], inputs: Sequence[str], values: dict[str, Any]
+    outputs: Sequence[str],
+    suffixes: Collection[str],
+    inputs: Sequence[str],
+    values: dict[str, Any],
+    bears_on: Mapping[str, Collection[str]] = BEARS_ON,
 ) -> dict[str, Any]:
-    """Check the outputs and the style, and return the style's keywords."""
+    """Check the outputs and the options for them, and return the style's keywords."""
+    sources = [0 if source == "-" else as_path(source) for source in inputs]
+    for output in outputs:
+        check_output(output, suffixes, *sources, force=values["force"])
+    refuse_idle_options(outputs, suffixes, bears_on)
+    return style_of(values)
+
+
+def refuse_idle_options(
+    outputs: Sequence[str], suffixes: Collection[str], bears_on: Mapping[str, Collection[str]]
+) -> None:
+    """Refuse an option that would have no effect on any of these outputs."""
+    written = {as_path(output).suffix.lower() for output in outputs}
+    for name, needed in {**dict.fromkeys([*STYLE.names, "force"], suffixes), **bears_on}.items():
+        if _is_given(name) and written.isdisjoint(needed):
+            kinds = listing((suffix for suffix in suffixes if suffix in needed), "or")
+            raise KvizError(
+                f"{_flag(name)} has no effect without an output in {kinds}. "
+                "Add one with -o, or leave it out."
+            )
+
+
+def style_of(values: dict[str, Any]) -> dict[str, Any]:
+    """The style's keywords, checked."""
     from kviz.render.movie import parse_budget
     from kviz.story.style import Style
 
-    for output in outputs:
-        check_output(output, suffixes, *(0 if i == "-" else as_path(i) for i in inputs))
     style = STYLE.given(values)
     Style.of(**style)
     parse_budget(values.get("max_size"))
     return style
 
 
-def trace_of(source: str, values: dict[str, Any], aside: bool = False) -> Trace:
-    from kviz import api
+def _is_given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
 
-    options = (READ + RUN).given(values)
+
+def _flag(name: str) -> str:
+    """An option as the user typed it."""
+    context = click.get_current_context()
+    option = next(option for option in context.command.params if option.name == name)
+    return (option.secondary_opts if context.params[name] is False else option.opts)[0]
+
+
+def trace_of(source: str, values: dict[str, Any], aside: bool = False) -> Trace:
+    """The run that a command asks for, with an account of its data."""
+    from kviz import api
+    from kviz.kmeans.summary import agreement_sentence
+
+    options = (READ + RUN + WITH_DATA).given(values)
     trace = saved(source, options) if api.is_trace(source) else api.record(source, **options)
     account(trace, trace.standardized, aside)
+    if trace.truth is not None and trace.k > 1:
+        say(agreement_sentence(trace), aside=aside)
     return trace
 
 
@@ -56,9 +100,8 @@ def saved(source: str, options: dict[str, Any]) -> Trace:
     for name, value in options.items():
         own = getattr(trace, "standardized" if name == "standardize" else name, None)
         if value != own:
-            flag = "-k" if name == "k" else "--" + name.replace("_", "-")
             raise KvizError(
-                f"'{source}' is a finished run, which {flag} cannot change. "
+                f"'{source}' is a finished run, which {_flag(name)} cannot change. "
                 "Leave it out, or start from the data."
             )
     return trace

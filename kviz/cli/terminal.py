@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import io
+import os
 import re
+import shutil
 import sys
 import time
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
-import click
-
-from kviz.errors import KvizWarning
+from kviz.errors import DataWarning, KvizError, KvizWarning
+from kviz.output import is_broken_pipe
 from kviz.progress import watching
 from kviz.words import file_size
 
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
     from kviz.kmeans import Table
 
 _PATIENCE = 0.5  # seconds of work before a bar appears
+_FILE_WIDTH = 120  # characters, for a table that does not go to a terminal
+_IN_ASCII = str.maketrans({"−": "-", "×": "x", "…": "...", "’": "'", "·": "-"})
 
 
 class _Bar:
@@ -70,7 +75,7 @@ def listening() -> Iterator[None]:
     with warnings.catch_warnings(), watching(_bar if sys.stderr.isatty() else None):
         usual, warnings.showwarning = warnings.showwarning, note
         warnings.simplefilter("always", KvizWarning)
-        warnings.filterwarnings("ignore", "Dropped ", KvizWarning)  # the account says so
+        warnings.simplefilter("ignore", DataWarning)  # the account says so
         try:
             yield
         finally:
@@ -78,10 +83,17 @@ def listening() -> Iterator[None]:
 
 
 def say(*lines: str, aside: bool = False) -> None:
+    """Print to standard output, or `aside` to standard error."""
     _bar.clear()
-    encoding = (sys.stderr if aside else sys.stdout).encoding or "utf-8"
-    for line in lines:
-        click.echo(_plain(line).encode(encoding, "replace").decode(encoding), err=aside)
+    stream = sys.stderr if aside else sys.stdout
+    if stream is not None:
+        _write("".join(f"{_plain(line, stream)}\n" for line in lines), stream)
+
+
+def say_html(html: str) -> None:
+    if not _takes_unicode(sys.stdout):
+        html = html.encode("ascii", "xmlcharrefreplace").decode()
+    say(*html.splitlines())
 
 
 def complain(message: str, status: int) -> int:
@@ -89,23 +101,47 @@ def complain(message: str, status: int) -> int:
     return status
 
 
-def wrote(path: Path, aside: bool = False) -> None:
-    say(f"Wrote {path} ({file_size(path.stat().st_size)}).", aside=aside)
+def wrote(*paths: Path, aside: bool = False) -> None:
+    say(*(f"Wrote {path} ({file_size(path.stat().st_size)})." for path in paths), aside=aside)
 
 
 def show(table: Table) -> None:
-    """Columns of numbers are set flush right, and those of words flush left."""
-    from rich.cells import cell_len
+    from kviz.cli.tables import laid_out
 
-    columns = []
-    for cells in zip(*([_plain(cell) for cell in row] for row in (table.header, *table.rows))):
-        width = max(map(cell_len, cells))
-        words = sum(cell[:1].isalpha() for cell in cells[1:]) > len(table.rows) / 2
-        gaps = [" " * (width - cell_len(cell)) for cell in cells]
-        columns.append([cell + gap if words else gap + cell for cell, gap in zip(cells, gaps)])
-    say("", table.title, *(("  " + "  ".join(row)).rstrip() for row in zip(*columns)))
+    rows = [[_plain(cell, sys.stdout) for cell in row] for row in (table.header, *table.rows)]
+    width = shutil.get_terminal_size((0, 0)).columns
+    say("", table.title, *laid_out(rows, width or _FILE_WIDTH, wrap=width > 0))
 
 
-def _plain(text: str) -> str:
-    """A control character in a column's name must not steer the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+def _write(text: str, stream: TextIO) -> None:
+    """A reader that has left, as `head` does, must not stop the files from being written."""
+    try:
+        if _takes_unicode(stream) or stream.isatty() or not isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding or "utf-8"
+            stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        else:  # Windows gives files and pipes a code page, which cannot hold every user's words
+            stream.buffer.write(text.replace("\n", os.linesep).encode(errors="backslashreplace"))
+        stream.flush()
+    except OSError as error:
+        with open(os.devnull, "wb") as nowhere:  # or Python would fail on it again at exit
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if stream is sys.stdout and not is_broken_pipe(error):
+            raise KvizError(f"Cannot print: {error.strerror}. Send the text elsewhere.") from error
+
+
+def _takes_unicode(stream: TextIO | None) -> bool:
+    return (getattr(stream, "encoding", None) or "utf").lower().startswith("utf")
+
+
+def _plain(text: str, stream: TextIO | None) -> str:
+    """A control character in a column's name must not steer the terminal.
+
+    Where the reader's encoding is in doubt, kviz's own symbols are spelled in ASCII.
+    """
+    text = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+    if _takes_unicode(stream):
+        return text
+    text = re.sub(
+        "×10([⁻⁰¹²³⁴-⁹]+)", lambda power: "e" + unicodedata.normalize("NFKC", power[1]), text
+    )
+    return re.sub(r"\bε\b", "epsilon", text).translate(_IN_ASCII)

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from kviz.cli.options import LOOK, READ, RUN, Options, option
-from kviz.cli.source import account, prepare
+from kviz.cli.options import LOOK, READ, RUN, Options, force, option
+from kviz.cli.source import account, refuse_idle_options
 from kviz.cli.terminal import say, wrote
-from kviz.words import count
+from kviz.output import as_path
 
 _HANDOUT = (
     Options(
@@ -19,7 +19,7 @@ _HANDOUT = (
         option("--paper", str, "a4 (default) or letter.", "NAME"),
     )
     + RUN.only("k", "init", "seed", "metric", "standardize", "iterations")
-    + READ
+    + READ.without("truth")
     + LOOK.only("theme", "colors", "title", "xlabel", "ylabel", "axes")
 )
 
@@ -30,19 +30,18 @@ _HANDOUT = (
 @click.option(
     "-o", "--output", required=True, metavar="FILE", help="The exercise to write: .pdf or .md."
 )
-def worksheet(source: str | None, output: str, **values: Any) -> None:
+@force
+def worksheet(source: str | None, output: str, force: bool, **values: Any) -> None:
     """Write an exercise to work by hand, and its answer key.
 
     Without SOURCE, kviz makes up whole-number points; --n sets how many.
     """
     from kviz.lessons.worksheet import SUFFIXES, worksheet
 
-    prepare(list(filter(None, [output, values["key"]])), SUFFIXES, [source] if source else [], {})
-    made = worksheet(source, path=output, **_HANDOUT.given(values))
+    if as_path(output).suffix.lower() in SUFFIXES:
+        refuse_idle_options([output, values["key"] or output], SUFFIXES, {"paper": [".pdf"]})
+    made = worksheet(source, path=output, force=force, **_HANDOUT.given(values))
     if made.data is not None:
         account(made.data, bool(values["standardize"]))
-    for path in (*made.exercises, made.key):
-        wrote(path)
-    if made.pictures:
-        say(f"Wrote {count(len(made.pictures), 'plot')} beside them.")
+    wrote(*made.exercises, made.key, *made.pictures)
     say(*made.notes)

@@ -5,10 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
+import numpy as np
+
 from kviz.data.dataset import Account, Points, Truth
-from kviz.words import count, listing
+from kviz.words import count, some
 
 NEARLY_ALL = 0.9
+_SAMPLE = 200_000  # values; enough to tell each column's share of the variance
+
+# Nobody expects these to be clustered on.
+_EXPECTED = ("text", "known classes", "the known classes", "excluded", "not asked for")
 
 
 class Reading(Protocol):
@@ -36,20 +42,35 @@ def describe(data: Reading) -> list[str]:
     lines = [f"{rows}.", f"Using {count(len(data.columns), 'column')}: {some(data.columns)}."]
     if data.truth is not None:
         lines.append(f"Known classes, from {data.truth.column}: {some(data.truth.classes)}.")
+    return [*lines, *_left_out(account.left_out), *account.notes]
+
+
+def surprises(account: Account) -> list[str]:
+    """The parts of an account that a caller may not expect: one line each."""
+    lines = []
+    if account.rows_dropped:
+        lines.append(f"Dropped {count(account.rows_dropped, 'row')} with missing values.")
+    unexpected = [(column, why) for column, why in account.left_out if why not in _EXPECTED]
+    return [*lines, *_left_out(unexpected), *account.notes]
+
+
+def _left_out(columns: Sequence[tuple[str, str]]) -> list[str]:
     by_reason: dict[str, list[str]] = {}
-    for column, why in account.left_out:
+    for column, why in columns:
         by_reason.setdefault(why, []).append(column)
-    if by_reason:
-        groups = (f"{some(columns, 6)} ({why})" for why, columns in by_reason.items())
-        lines.append(f"Left out: {'; '.join(groups)}.")
-    return [*lines, *account.notes]
+    groups = [f"{some(names, 6)} ({why})" for why, names in by_reason.items()]
+    return [f"Left out: {'; '.join(groups)}."] if groups else []
 
 
 def scale_note(points: Points, columns: Sequence[str]) -> str | None:
     """A word of advice when one column all but decides the distances, or else None."""
     if len(columns) < 2:
         return None
-    variances = [float(column.var()) for column in points.T]
+    # At random, since rows may repeat a pattern that an even stride would fall in with.
+    wanted = max(_SAMPLE // len(columns), 1000)
+    if len(points) > wanted:
+        points = points[np.random.default_rng(0).integers(len(points), size=wanted)]
+    variances = points.var(axis=0).tolist()
     total, largest = sum(variances), max(variances)
     if not largest > NEARLY_ALL * total:
         return None
@@ -58,10 +79,3 @@ def scale_note(points: Points, columns: Sequence[str]) -> str | None:
         f"'{columns[variances.index(largest)]}' carries {share} of the variance, so it all but "
         "decides the clusters. --standardize gives each column the same weight."
     )
-
-
-def some(items: Sequence[str], most: int = 12) -> str:
-    """A listing that stays short: "a, b, c and 40 more"."""
-    if len(items) <= most + 1:
-        return listing(items)
-    return listing([*items[:most], f"{len(items) - most:,} more"])

@@ -1,4 +1,4 @@
-"""A trace for other tools: all of it as JSON, or the final clusters as CSV."""
+"""The whole of a trace as JSON, for other tools."""
 
 from __future__ import annotations
 
@@ -13,16 +13,6 @@ from kviz.kmeans.header import header_of
 from kviz.kmeans.trace import Trace
 
 _dumps = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
-
-
-def write_csv(trace: Trace, path: Path) -> None:
-    """Only whole numbers under fixed names, so a spreadsheet finds no formula in it."""
-    labels = trace.labels[-1]
-    with path.open("w", encoding="ascii", newline="") as file:
-        file.write("row,cluster\n")
-        for part in blocks(len(labels)):
-            pairs = np.column_stack([trace.rows[part], labels[part]])
-            file.write("%d,%d\n" * len(pairs) % tuple(pairs.ravel().tolist()))
 
 
 def write_json(trace: Trace, path: Path) -> None:

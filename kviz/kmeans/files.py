@@ -13,11 +13,19 @@ if TYPE_CHECKING:
 TRACE_SUFFIXES = (".npz", ".json", ".csv")
 
 
-def save(trace: Trace, path: StrPath, force: bool = False) -> Path:
-    from kviz.kmeans import export, npz
+def check_target(trace: Trace, path: StrPath, force: bool = False) -> Path:
+    """As `check_output`, which cannot know that a table only repeats this trace's input."""
+    from kviz.kmeans.labels_csv import repeats_input
 
-    writers = {".npz": npz.write, ".json": export.write_json, ".csv": export.write_csv}
-    target = check_output(path, TRACE_SUFFIXES, source=trace.path)
+    force = force or repeats_input(as_path(path), trace)
+    return check_output(path, TRACE_SUFFIXES, trace.path, force=force)
+
+
+def save(trace: Trace, path: StrPath, force: bool = False) -> Path:
+    from kviz.kmeans import export, labels_csv, npz
+
+    writers = {".npz": npz.write, ".json": export.write_json, ".csv": labels_csv.write}
+    target = check_target(trace, path, force)
     with whole_file(target) as draft:
         writers[target.suffix.lower()](trace, draft)
     return target

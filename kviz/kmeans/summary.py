@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from kviz.data import describe
 from kviz.errors import KvizError
 from kviz.kmeans.metrics import METRICS
+from kviz.kmeans.pairing import agreement
 from kviz.words import count, distinct_numbers, number
 
 if TYPE_CHECKING:
     from kviz.kmeans.trace import Trace
 
 _NOTEBOOK_ROWS = 40
+# These classes keep MathJax from reading "$" in a name as the start of a formula.
+_NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
 @dataclass(frozen=True)
@@ -34,14 +40,11 @@ class Table:
         return Table(self.title, self.header, rows)
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         def row(cells: tuple[str, ...], tag: str) -> str:
             return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
-        # The classes keep MathJax from reading "$" in a name as the start of a formula.
         return (
-            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escape(self.title)}</caption>'
+            f'<table class="{_NO_MATH}"><caption>{escape(self.title)}</caption>'
             f"<thead>{row(self.header, 'th')}</thead>"
             f"<tbody>{''.join(row(cells, 'td') for cells in self.rows)}</tbody></table>"
         )
@@ -128,11 +131,33 @@ def stop_sentence(trace: Trace) -> str:
     return f"{ending}; the run has not converged."
 
 
+def agreement_sentence(trace: Trace) -> str:
+    found = agreement(trace)
+    if found.agreeing == found.known:
+        return "The clusters match the known classes exactly."
+    return (
+        f"Pairing classes and clusters one to one, {found.agreeing:,} of {found.known:,} points "
+        f"agree ({found.share})."
+    )
+
+
+def with_agreement(table: Table, traces: Sequence[Trace]) -> Table:
+    """A table with a row for each trace gains, before its notes, their match to known classes."""
+    if traces[0].truth is None:
+        return table
+    cells = ["Agree with classes", *(agreement(trace).share for trace in traces)]
+    header, *rows = (
+        (*row[:-1], cell, row[-1]) for row, cell in zip((table.header, *table.rows), cells)
+    )
+    return Table(table.title, header, tuple(rows))
+
+
 def as_html(trace: Trace) -> str:
     table = iteration_table(trace).shortened(_NOTEBOOK_ROWS)
     title = f"{trace.name}: " if trace.name else ""
     title += f"k={trace.k}. {stop_sentence(trace)} {cost_phrase(trace)}."
-    return Table(title, table.header, table.rows)._repr_html_()
+    account = f'<p class="{_NO_MATH}">{escape(" ".join(describe(trace)))}</p>'
+    return account + Table(title, table.header, table.rows)._repr_html_()
 
 
 def _change(before: float, after: float) -> str:

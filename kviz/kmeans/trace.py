@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kviz.data.dataset import Account, Dataset, Truth
+from kviz.data.dataset import Account, Dataset, SourceTable, Truth
 from kviz.errors import KvizError
 from kviz.kmeans.arrays import Floats, Indices, Labels, blocks, frozen
 from kviz.kmeans.history import History
@@ -40,6 +40,7 @@ class Trace:
     name: str = ""
     truth: Truth | None = None
     path: str | None = None  # the file that was read, which no output may replace
+    source: SourceTable | None = None  # the input's own rows, if it was read `with_data`
     weights: Floats | None = None  # (n,) how many times each point counts, if not once
 
     metric: str
@@ -80,6 +81,7 @@ class Trace:
             name=data.name,
             truth=data.truth,
             path=data.path,
+            source=data.source,
             weights=space.weights,
             metric=space.metric.name,
             centroids=history.centroids,
@@ -186,7 +188,10 @@ class Trace:
         return array * self.scale + self.offset
 
     def save(self, path: StrPath, *, force: bool = False) -> Path:
-        """Write .npz (which `load` reads), .json, or .csv (each row's final cluster)."""
+        """Write .npz (which `load` reads), .json, or .csv (each row's final cluster).
+
+        force: replace a file that kviz did not write, or that was edited.
+        """
         from kviz.kmeans.files import save
 
         return save(self, path, force)

@@ -12,7 +12,8 @@ import numpy as np
 from kviz import api
 from kviz.errors import KvizError
 from kviz.kmeans import Trace
-from kviz.output import StrPath
+from kviz.kmeans.pairing import agreement
+from kviz.output import StrPath, check_output
 from kviz.story import pace
 from kviz.story.charts import step_chart, step_curve
 from kviz.story.panels import Curve, Panel, Scatter
@@ -40,6 +41,7 @@ def compare(
     *,
     names: Sequence[str] | str | None = None,
     max_size: int | str | None = None,
+    force: bool = False,
     **style: Any,
 ) -> Path:
     """Animate the runs side by side as .gif, .mp4, .webp or .html. A dict's keys name them."""
@@ -50,8 +52,9 @@ def compare(
     )
     check_count(len(given))
     runs = [api.as_trace(trace) for trace in given]
+    target = check_output(path, api.ANIMATION_SUFFIXES, *(run.path for run in runs), force=force)
     race = _Race(runs, _names(runs, names), Style.of(**style))
-    return api.tell(race.storyboard, path, [run.path for run in runs], max_size)
+    return api.tell(race.storyboard, target, max_size)
 
 
 def check_count(runs: int) -> None:
@@ -92,6 +95,10 @@ class _Race:
         opening = f"{len(self.runs)} runs on the same {points}, each with its starting centroids."
         starts = [script.start().panels[0] for script in self.scripts]
         yield self._scene("start", 0, opening, starts, hold=3.0)
+        if self.style.quiz:
+            asked = "end with the lowest ε" if self.comparable else "find the better clusters"
+            question = f"What happens next? Which run will {asked}?"
+            yield self._scene("question", 0, question, starts, hold=4.0)
         for i in range(self.longest):
             if i not in skipped:
                 yield self._step("assign", i)
@@ -106,6 +113,21 @@ class _Race:
             "end", 2 * self.longest, self._verdict(), self._after(self.longest), hold=5
         )
         yield replace(ending, title="The results")
+        if all(run.truth for run in self.runs):
+            yield self._against_classes(ending)
+
+    def _against_classes(self, ending: Scene) -> Scene:
+        found = [agreement(run) for run in self.runs]
+        panels = tuple(
+            replace(panel, status=f"{each.agreeing:,} of {each.known:,} agree")
+            for panel, each in zip(ending.panels, found)
+            if isinstance(panel, Scatter)
+        )
+        shares = listing(f"{each.share} in {letter}" for letter, each in zip(LETTERS, found))
+        caption = f"Pairing the known classes with clusters one to one, the points agree: {shares}."
+        return replace(
+            ending, kind="truth", title="Clusters and classes", caption=caption, panels=panels
+        )
 
     def _step(self, kind: str, i: int) -> Scene:
         panels: list[Panel] = [*self._after(i)]
@@ -115,11 +137,11 @@ class _Race:
             scene = getattr(self.scripts[index], kind)(i)
             panels[index], moves = scene.panels[0], moves or scene.move > 0
         if kind == "update":
-            caption = (
-                f"Update: centroids {'move to' if moves else 'stay at'} their points’ centres."
-            )
+            caption = _update_caption({LETTERS[index]: self.runs[index] for index in going}, i)
         elif i == 0:
             caption = "Assign: every point joins its nearest centroid."
+        elif not any(self.runs[index].switched[i] for index in going):
+            caption = "Assign: no point switches."
         else:
             switches = (f"{self.runs[index].switched[i]:,} in {LETTERS[index]}" for index in going)
             caption = f"Assign: points switch to a nearer centroid, {listing(switches)}."
@@ -172,6 +194,22 @@ class _Race:
         winners = f"{listing(LETTERS[i] for i in lowest)} {'ends' if len(lowest) == 1 else 'end'}"
         caveat = " More clusters nearly always lower ε." * (len({r.k for r in self.runs}) > 1)
         return f"{winners} with the lowest ε, {texts[lowest[0]]}, against {others}.{caveat}"
+
+
+def _update_caption(runs: Mapping[str, Trace], i: int) -> str:
+    """What the centroids do, and in which runs where they differ."""
+    groups: dict[str, list[str]] = {}
+    for letter, run in runs.items():
+        moved = (run.centroids[i] != run.centroids[i + 1]).any()
+        if run.stop_reason == "external":
+            motion = "move as recorded" if moved else "stay put"
+        elif any(event.iteration == i for event in run.empty_clusters):
+            motion = "move, and refill the empty clusters"
+        else:
+            motion = "move to their points’ centres" if moved else "stay at their points’ centres"
+        groups.setdefault(motion, []).append(letter)
+    parts = (f"{motion} in {listing(letters)}" for motion, letters in groups.items())
+    return f"Update: centroids {'; '.join(parts if len(groups) > 1 else groups)}."
 
 
 def _views(runs: list[Trace], style: Style) -> list[View]:

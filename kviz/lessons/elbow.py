@@ -14,7 +14,7 @@ from kviz.kmeans import METRICS
 from kviz.kmeans.summary import percent
 from kviz.lessons.sweep import Sweep, sweep
 from kviz.output import StrPath, check_output
-from kviz.story.charts import around, subtitle, y_limits
+from kviz.story.charts import around, labelled, subtitle, y_limits
 from kviz.story.pace import paced
 from kviz.story.panels import Chart, Curve, Flag
 from kviz.story.regions import Bounds
@@ -50,18 +50,22 @@ class Elbow(Sweep):
 
     def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
         """Draw the cost against k into `ax`, or into a new pyplot figure."""
-        scene = self._plot()
+        look = Style.of(**style)
         chart = replace(self._cost_chart(len(self.ks), flagged=True), ylabel=self._cost_name)
-        return api.plot_scene(replace(scene, panels=(chart,)), Style.of(**style), ax)
+        scene = replace(self._plot(look), panels=(labelled(chart, look),))
+        return api.plot_scene(scene, look, ax)
 
-    def save(self, path: StrPath, *, max_size: int | str | None = None, **style: Any) -> Path:
+    def save(
+        self, path: StrPath, *, max_size: int | str | None = None, force: bool = False, **style: Any
+    ) -> Path:
         """Write both curves as .png, .svg or .pdf, or animate them as `kviz.animate` would."""
-        look, source = Style.of(**style), self.traces[0].path
-        if check_output(path, ELBOW_SUFFIXES, source).suffix.lower() in api.STILL_SUFFIXES:
-            return api.save_scene(self._plot(), look, path, source)
+        look = Style.of(**style)
+        target = check_output(path, ELBOW_SUFFIXES, self.traces[0].path, force=force)
+        if target.suffix.lower() in api.STILL_SUFFIXES:
+            return api.save_scene(self._plot(look), look, target)
         about = f"The best k-means clustering for each k beside its cost. {self.verdict()}"
         story = Storyboard(tuple(self._scenes(look)), look, about)
-        return api.tell(lambda whole: story if whole else paced(story), path, [source], max_size)
+        return api.tell(lambda whole: story if whole else paced(story), target, max_size)
 
     def __repr__(self) -> str:
         return f"<Elbow k={self.ks[0]}..{self.ks[-1]}: {self.verdict()}>"
@@ -77,8 +81,9 @@ class Elbow(Sweep):
     def _cost_name(self) -> str:
         return f"ε, the {METRICS[self.traces[0].metric].cost_name}"
 
-    def _plot(self) -> Scene:
-        charts = self._charts(len(self.ks), flagged=True)
+    def _plot(self, style: Style) -> Scene:
+        cost, *others = self._charts(len(self.ks), flagged=True)
+        charts = labelled(cost, style), *(labelled(c, replace(style, ylabel=None)) for c in others)
         about = subtitle(self.traces[0], f"best of {count(self.n_init, 'start')}", with_k=False)
         return Scene("chart", "Choosing k", self.verdict(), charts, subtitle=about)
 

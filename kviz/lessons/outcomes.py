@@ -14,7 +14,7 @@ from kviz.kmeans import Plan, Space, Table, Trace
 from kviz.kmeans.arrays import Labels
 from kviz.kmeans.limits import whole_number
 from kviz.kmeans.plan import names_a_method
-from kviz.kmeans.summary import cost_phrase, percent
+from kviz.kmeans.summary import cost_phrase, percent, with_agreement
 from kviz.words import count, distinct_numbers
 
 MAX_RUNS = 10_000
@@ -68,11 +68,12 @@ class Outcomes:
             tally = f"{outcome.count:,}", self._share(outcome)
             gap = self._gap(outcome) if i else ""
             rows.append((f"{i + 1:,}", cost, gap, *tally, ", ".join(seeds), note))
-        return Table(
+        table = Table(
             f"Outcomes of {count(len(self.traces), 'start')} ({cost_phrase(self.best)})",
             ("Outcome", "ε", "Above best", "Runs", "Share", "Seeds", ""),
             tuple(rows),
         )
+        return with_agreement(table, [outcome.trace for outcome in self.outcomes])
 
     def verdict(self) -> list[str]:
         """Sentences that name the best, the most frequent and the worst, each with a seed."""

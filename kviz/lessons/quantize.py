@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from kviz import api
+from kviz.keywords import check_keywords, keywords_of
 from kviz.kmeans import Table, Trace
 from kviz.lessons.palette import find_palette, nearest_colour
 from kviz.lessons.photos import Photograph, read_photo
@@ -31,7 +32,7 @@ def quantize(image: Any, k: int | None = None, **options: Any) -> Quantized:
     k is 16, or the number of colours in `init`. `options` are seed, init, n_init, tol,
     max_iter and iterations.
     """
-    api.check_keywords(options, find_palette)
+    check_keywords(options, keywords_of(quantize, find_palette))
     photo = read_photo(image)
     return Quantized(photo, find_palette(photo.visible(), k, **options))
 
@@ -68,14 +69,17 @@ class Quantized:
         rows = tuple((to_hex(self.palette[j].tolist()), f"{shares[j]:.1%}") for j in order)
         return Table("Palette", ("Colour", "Pixels"), rows)
 
-    def save(self, path: StrPath, *, max_size: int | str | None = None, **style: Any) -> Path:
+    def save(
+        self, path: StrPath, *, max_size: int | str | None = None, force: bool = False, **style: Any
+    ) -> Path:
         """Write the picture as .png, or its recolouring as .gif, .mp4 or .webp."""
-        look, target = Style.of(**style), check_output(path, QUANTIZE_SUFFIXES, self.photo.path)
+        look = Style.of(**style)
+        target = check_output(path, QUANTIZE_SUFFIXES, self.photo.path, force=force)
         if target.suffix.lower() != ".png":
             story = recolouring(self.photo, self.trace, look)
-            return api.tell(lambda _: story, target, [self.photo.path], max_size)
+            return api.tell(lambda _: story, target, max_size)
         with whole_file(target) as draft:
-            self.image.save(draft, "PNG", icc_profile=self.photo.profile)
+            self.image.save(draft, "PNG")
         return target
 
     def __repr__(self) -> str:

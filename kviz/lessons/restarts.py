@@ -27,14 +27,14 @@ def restarts(data: Any, k: int | None = None, runs: int = 20, **options: Any) ->
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Restarts(Outcomes):
-    def save(self, path: StrPath, **style: Any) -> Path:
+    def save(self, path: StrPath, *, force: bool = False, **style: Any) -> Path:
         """Write a picture of each outcome, lowest epsilon first, as .png, .svg or .pdf."""
         look = Style.of(**style)
-        target = check_output(path, api.STILL_SUFFIXES, self.best.path)
+        target = check_output(path, api.STILL_SUFFIXES, self.best.path, force=force)
         rows, best = self.table().rows, Script(self.best, look).view
         pictured, cells = self._pictured(), []
         for index in pictured:
-            outcome, (_, cost, gap, _, share, seeds, note) = self.outcomes[index], rows[index]
+            outcome, (_, cost, gap, _, share, seeds, *_, note) = self.outcomes[index], rows[index]
             script = Script(outcome.trace, look, like=best)
             scatter = replace(script.after(outcome.trace.n_iter - 1), trails=False)
             caption = f"{count(outcome.count, 'start')} ({share})"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
@@ -17,9 +17,10 @@ from kviz.kmeans.arrays import Floats, frozen
 from kviz.kmeans.limits import whole_number
 from kviz.kmeans.lloyd import farthest_points
 from kviz.kmeans.plan import names_a_method
-from kviz.kmeans.summary import cost_phrase, percent
+from kviz.kmeans.summary import cost_phrase, percent, with_agreement
 from kviz.lessons.silhouette import sample_size, silhouettes
 from kviz.progress import track, watching
+from kviz.story.projection import principal_plane
 from kviz.words import count, distinct_numbers
 
 _DEFAULT_KS = 9
@@ -32,6 +33,10 @@ _BEND = 1.4  # the slope of all the curve before k over that of all after it
 _LEAST_FALL = 0.1
 _SHARPER = 1.5  # a later corner must be this many times as sharp to win
 _APART = 0.55  # a silhouette above that of any split of noise in two or more columns
+
+# Slices of noise along a line score as fair clusters do, so there a k needs higher silhouettes.
+_LINE = 0.9  # the share of the variance in one direction
+_APART_ON_LINE, _LEAST_ON_LINE = 0.65, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +62,8 @@ class Sweep:
         title = f"Best of {count(self.n_init, 'start')} for each k ({cost_phrase(self.traces[0])})"
         if self.silhouette_sample:
             title += f"; silhouettes from a sample of {count(self.silhouette_sample, 'point')}"
-        return Table(title, ("k", "ε", "Fall", "Silhouette", ""), tuple(zip(*cells)))
+        table = Table(title, ("k", "ε", "Fall", "Silhouette", ""), tuple(zip(*cells)))
+        return with_agreement(table, self.traces)
 
 
 def sweep(
@@ -89,14 +95,21 @@ def sweep(
     sse = frozen(np.array([trace.epsilon[-1] for trace in traces]))
     scores = silhouettes(space.points, [trace.labels[-1] for trace in traces], metric, seed)
     sample = sample_size(space.n, space.d)
-    best = int(np.nan_to_num(scores).argmax())
-    suggested = suggest_k(ks, sse, ks[best] if scores[best] > _APART else None)
+    suggested = _suggestion(space, ks, sse, scores)
     return Sweep(ks, sse, frozen(scores), suggested, tuple(traces), int(n_init), sample)
 
 
 def default_starts(n: int) -> int:
     """200 on small data, where they are cheap and poor endings are many; 10 at 100,000 points."""
     return max(3, min(200, round(math.sqrt(1e7 / n))))
+
+
+def _suggestion(space: Space, ks: Sequence[int], sse: Floats, scores: Floats) -> int | None:
+    on_line = space.d == 1 or principal_plane(space.embedded)[2][0] > _LINE
+    best = int(np.nan_to_num(scores).argmax())
+    apart = scores[best] > (_APART_ON_LINE if on_line else _APART)
+    k = suggest_k(ks, sse, ks[best] if apart else None)
+    return None if k and on_line and scores[ks.index(k)] < _LEAST_ON_LINE else k
 
 
 def suggest_k(ks: Iterable[int], sse: ArrayLike, clearest: int | None = None) -> int | None:

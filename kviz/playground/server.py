@@ -41,8 +41,8 @@ class Server(socketserver.ThreadingTCPServer):
 def serve(
     source: Dataset | Trace | None = None,
     *,
-    options: Mapping[str, Any],
-    style: Mapping[str, Any],
+    options: Mapping[str, Any] | None = None,
+    style: Mapping[str, Any] | None = None,
     reading: Mapping[str, Any] | None = None,
     port: int = 0,
     browser: bool = True,
@@ -52,7 +52,8 @@ def serve(
 
     reading: the options that a Dataset was read with, to read its file again for other columns.
     """
-    with listening(source, options, style, port, reading) as server, suppress(KeyboardInterrupt):
+    opened = listening(source, options or {}, style or {}, port, reading)
+    with opened as server, suppress(KeyboardInterrupt):
         announce(f"The playground is at {server.address} (Ctrl-C stops it)")
         if browser:
             # A text browser does not return until it is closed, and needs the server meanwhile.

@@ -48,7 +48,7 @@ def draw_into(ax: Axes | None, scene: Scene, style: Style) -> Axes:
         marks = chart_marks(panel, viewport)
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
 
-    figure = ax.get_figure(root=True)
+    figure = ax.figure.figure  # the whole figure, where `ax` lies in a subfigure
     for artist in Artists(figure, ax.transData, viewport, style.look, 1.0, _UNIT).of(marks):
         artist.set_zorder(1)
         if isinstance(artist, Collection):

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import unicodedata
-import warnings
 from functools import cache, lru_cache
 
-import matplotlib.style
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import RendererAgg
@@ -14,7 +12,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
 from numpy.typing import NDArray
 
-from kviz.errors import KvizWarning
+from kviz.errors import warn
+from kviz.render.mpl_settings import own_settings
 
 _BASE = "DejaVu Sans"  # comes with matplotlib
 _MEASURED_AT = 100
@@ -24,11 +23,9 @@ def drawable(text: str, size: float, bold: bool) -> tuple[str, FontProperties]:
     """`text` with a box for each character that no installed font has, and its fonts."""
     families = [_family_with(character) for character in text]
     if None in families:
-        warnings.warn(
+        warn(
             "No installed font has all the characters of the labels, so some are drawn as boxes. "
-            "Install Noto Sans for that script (on Debian, fonts-noto-core and fonts-noto-cjk).",
-            KvizWarning,
-            stacklevel=1,
+            "Install Noto Sans for that script (on Debian, fonts-noto-core and fonts-noto-cjk)."
         )
     shown = "".join(c if family else "□" for c, family in zip(text, families))
     names = list(dict.fromkeys([_BASE, *filter(None, families)]))
@@ -39,8 +36,8 @@ def drawable(text: str, size: float, bold: bool) -> tuple[str, FontProperties]:
 
 def width(text: str, bold: bool) -> float:
     """As a share of the size."""
-    shown, font = drawable(text, _MEASURED_AT, bold)
-    with matplotlib.style.context("default"):
+    with own_settings():
+        shown, font = drawable(text, _MEASURED_AT, bold)
         extent = RendererAgg(1, 1, 72).get_text_width_height_descent(shown, font, ismath=False)
     return 1.02 * extent[0] / _MEASURED_AT
 
@@ -48,8 +45,8 @@ def width(text: str, bold: bool) -> float:
 def mask(
     text: str, size: float, bold: bool, shape: tuple[int, int], origin: tuple[int, int]
 ) -> NDArray[np.uint8]:
-    shown, font = drawable(text, size, bold)
-    with matplotlib.style.context({"text.hinting": "no_hinting"}, after_reset=True):
+    with own_settings():
+        shown, font = drawable(text, size, bold)
         renderer = RendererAgg(shape[1], shape[0], 72)
         renderer.draw_text(renderer.new_gc(), *origin, shown, font, 0)
     return np.array(renderer.buffer_rgba())[..., 3]

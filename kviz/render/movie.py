@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -12,9 +11,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from kviz.errors import KvizError, KvizWarning
-from kviz.output import whole_file
-from kviz.render.gif import FASTEST, write_gif
+from kviz.errors import KvizError, warn
+from kviz.output import SIGNATURE_BYTES, whole_file
+from kviz.render.gif import FASTEST, beyond_site_limits, write_gif
 from kviz.render.raster import film
 from kviz.story.scene import Storyboard
 from kviz.story.style import MIN_SIDE
@@ -49,8 +48,8 @@ def write_movie(story: Storyboard, path: Path, budget: int | None = None) -> Non
     with whole_file(path) as draft:
         sizes = []
         for economy in _economies(suffix, story.style.pixels):
-            _encode(story, draft, suffix, economy)
-            sizes.append(draft.stat().st_size)
+            excess = _encode(story, draft, suffix, economy)
+            sizes.append(draft.stat().st_size + SIGNATURE_BYTES)
             if budget is None or sizes[-1] <= budget:
                 break
         else:
@@ -59,8 +58,12 @@ def write_movie(story: Storyboard, path: Path, budget: int | None = None) -> Non
                 f"{file_size(min(sizes))}. Allow more, or try --preset minimal or --duration 10."
             )
     if len(sizes) > 1:
-        message = f"To fit {file_size(budget or 0)}, '{path}' gave up {_losses(story, economy)}."
-        warnings.warn(message, KvizWarning, stacklevel=4)
+        warn(f"To fit {file_size(budget or 0)}, '{path}' gave up {_losses(story, economy)}.")
+    if excess:
+        warn(
+            f"Some sites may refuse '{path}': it has {listing(excess)}. "
+            "Lower --fps, --duration or --size, or write an .mp4."
+        )
 
 
 def stored_size(path: Path) -> tuple[int, int] | None:
@@ -91,13 +94,15 @@ def parse_budget(size: int | str | None) -> int | None:
     return int(float(found[1]) * _UNITS[found[2]])
 
 
-def _encode(story: Storyboard, path: Path, suffix: str, economy: Economy) -> None:
+def _encode(story: Storyboard, path: Path, suffix: str, economy: Economy) -> list[str]:
+    """Write the movie, and return the ways in which it passes the limits of sites."""
     style = replace(story.style, size=_zoomed(story.style.pixels, economy.zoom))
     fps = min(style.fps, FASTEST) if suffix == ".gif" else style.fps
     frames = film(replace(story, style=style), fps, economy.stride)
     if suffix == ".gif":
-        write_gif(frames, path, style.loop)
-    elif suffix == ".webp":
+        written = write_gif(frames, path, style.loop)
+        return beyond_site_limits(written, style.pixels, path.stat().st_size)
+    if suffix == ".webp":
         from kviz.render.webp import write_webp
 
         write_webp(frames, path, style.pixels, style.loop)
@@ -105,6 +110,7 @@ def _encode(story: Storyboard, path: Path, suffix: str, economy: Economy) -> Non
         from kviz.render.mp4 import SHARP, write_mp4
 
         write_mp4(frames, path, style.pixels, fps, SHARP + economy.softer)
+    return []
 
 
 def _economies(suffix: str, pixels: tuple[int, int]) -> Iterator[Economy]:

@@ -5,17 +5,18 @@ ffmpeg is run directly. imageio-ffmpeg's writer would ignore its exit code and r
 
 from __future__ import annotations
 
-import subprocess
-import tempfile
+import re
 from collections.abc import Iterator
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from kviz.errors import KvizError
+from kviz.output import is_broken_pipe
 from kviz.render.patches import patches
 from kviz.render.raster import Film, Frame
 
@@ -37,28 +38,34 @@ _TO_YUV = (
 
 def write_mp4(film: Film, path: Path, pixels: tuple[int, int], fps: float, quantizer: int) -> None:
     width, height = (side + side % 2 for side in pixels)
-    with tempfile.TemporaryFile() as log:
-        ffmpeg = _start(path, width, height, fps, quantizer, log.fileno())
-        assert ffmpeg.stdin is not None
+    ffmpeg = _start(path, width, height, fps, quantizer)
+    assert ffmpeg.stdin is not None and ffmpeg.stderr is not None
+    # The log is read from a pipe, since a full disk would leave no word in a file.
+    with ffmpeg.stderr, ThreadPoolExecutor(1) as reader:
+        log = reader.submit(ffmpeg.stderr.read)
         try:
-            # A broken pipe means that ffmpeg has stopped; its log says why.
-            with suppress(BrokenPipeError), ffmpeg.stdin:
+            with ffmpeg.stdin:
                 for picture in _pictures(film, width, height, fps):
                     ffmpeg.stdin.write(picture)
             ffmpeg.wait()
+        except OSError as error:
+            if not is_broken_pipe(error):
+                raise
+            ffmpeg.wait()  # it has stopped reading, and its log says why
         finally:
             ffmpeg.kill()
             ffmpeg.wait()
-        if ffmpeg.returncode or not path.stat().st_size:
-            log.seek(0)
-            lines = log.read().decode(errors="replace").strip().splitlines()
-            reason = lines[-1] if lines else f"exit code {ffmpeg.returncode}"
-            raise KvizError(f"ffmpeg failed ({reason}). Check the free space, or write a .gif.")
+    if ffmpeg.returncode or not path.stat().st_size:
+        # The first line has the cause; the later ones tell what it broke.
+        lines = log.result().decode(errors="replace").strip().splitlines()
+        reason = re.sub(r"\[.*? @ \w+\] ", "", lines[0]) if lines else ""
+        raise KvizError(
+            f"ffmpeg failed: {reason.rstrip('.') or f'exit code {ffmpeg.returncode}'}. "
+            "Mend that, or write a .gif."
+        )
 
 
-def _start(
-    path: Path, width: int, height: int, fps: float, quantizer: int, log: int
-) -> subprocess.Popen[bytes]:
+def _start(path: Path, width: int, height: int, fps: float, quantizer: int) -> Popen[bytes]:
     from imageio_ffmpeg import get_ffmpeg_exe
 
     colour = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
@@ -72,7 +79,7 @@ def _start(
     ).split()
     try:
         command = [get_ffmpeg_exe(), *arguments, f"file:{path}"]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log, pipesize=1 << 20)
+        return Popen(command, stdin=PIPE, stderr=PIPE, pipesize=1 << 20)
     except (OSError, RuntimeError) as error:
         raise KvizError(
             f"Cannot start ffmpeg: {error}. Reinstall imageio-ffmpeg, or write a .gif."

@@ -44,7 +44,7 @@ class Palette:
         self, roles: NDArray[np.integer] | int, levels: NDArray[np.integer]
     ) -> NDArray[np.intp]:
         """For `table[code + index]`: the index that results from covering `index` by `roles`."""
-        return (levels + np.multiply(roles, LEVELS, dtype=np.intp)) << 8
+        return np.add(levels, np.multiply(roles, LEVELS, dtype=np.intp), dtype=np.intp) << 8
 
     def prepare(self, roles: NDArray[np.integer] | int) -> None:
         """Work out the blends of `roles`, which partial levels of coverage need."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterable
 from pathlib import Path
 
-import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox, BboxTransform, TransformedBbox
@@ -13,15 +13,14 @@ from matplotlib.transforms import Bbox, BboxTransform, TransformedBbox
 from kviz.output import CREATOR
 from kviz.render.artists import Artists
 from kviz.render.marks import Page
+from kviz.render.mpl_settings import own_settings
 from kviz.story.theme import PAPER, to_hex
 
-# No date and a fixed salt: the same picture is always the same bytes.
-SETTINGS = {"svg.hashsalt": "kviz", "text.hinting": "no_hinting"}
 _DENSITY_DPI = 144
 
 
 def write_svg(page: Page, path: Path) -> None:
-    with matplotlib.style.context(SETTINGS, after_reset=True):
+    with own_settings():
         metadata = {"Creator": CREATOR, "Date": None}
         figure_of(page).savefig(path, format="svg", dpi=_DENSITY_DPI, metadata=metadata)
 
@@ -29,12 +28,15 @@ def write_svg(page: Page, path: Path) -> None:
 def write_pdf(pages: Iterable[Page], path: Path) -> None:
     from matplotlib.backends.backend_pdf import PdfPages
 
-    with (
-        matplotlib.style.context(SETTINGS, after_reset=True),
-        PdfPages(path, metadata={"Creator": CREATOR, "CreationDate": None}) as pdf,
-    ):
+    # In memory, and closed only when whole: matplotlib cannot close a PDF that failed mid-page,
+    # and its attempt would hide the cause.
+    content = io.BytesIO()
+    with own_settings():
+        pdf = PdfPages(content, metadata={"Creator": CREATOR, "CreationDate": None})
         for page in pages:
             pdf.savefig(figure_of(page), dpi=_DENSITY_DPI)
+        pdf.close()
+    path.write_bytes(content.getbuffer())
 
 
 def figure_of(page: Page, t: float = 1.0) -> Figure:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kviz.kmeans import METRICS, Trace
-from kviz.kmeans.summary import stop_sentence
+from kviz.kmeans.summary import agreement_sentence, stop_sentence
 from kviz.words import count, distinct_numbers, listing, number
 
 _NAMED = 3  # clusters that a caption lists before it only counts them
@@ -15,14 +15,15 @@ _NAMED = 3  # clusters that a caption lists before it only counts them
 
 def recipe(trace: Trace) -> tuple[str, ...]:
     centre = METRICS[trace.metric].centre_name
-    return (
-        "Pick k starting centroids",
-        "Assign points to the nearest",
-        f"Move centroids to the {centre}" if " " not in centre else f"Turn them to the {centre}",
-        "Repeat until nothing changes"
-        if trace.stop_reason != "iterations"
-        else f"Run {count(trace.n_iter, 'iteration')} in all",
+    update = (
+        f"Move centroids to the {centre}" if " " not in centre else f"Turn them to the {centre}"
     )
+    repeat = "Repeat until nothing changes"
+    if trace.stop_reason in ("iterations", "external"):
+        repeat = f"Run {count(trace.n_iter, 'iteration')} in all"
+    if trace.stop_reason == "external":
+        update = "Move centroids as recorded"
+    return "Pick k starting centroids", "Assign points to the nearest", update, repeat
 
 
 def data(trace: Trace) -> str:
@@ -150,14 +151,8 @@ def end(trace: Trace) -> str:
     return f"{stop_sentence(trace)} The final ε is {number(trace.epsilon[-1], 4)}."
 
 
-def truth(agreeing: int, known: int) -> str:
-    if agreeing == known:
-        return "The clusters match the known classes exactly."
-    share = min(round(100 * agreeing / known), 99)
-    return (
-        f"Pairing classes and clusters one to one, {agreeing:,} of {known:,} points "
-        f"agree ({share}%). k-means never saw the classes."
-    )
+def truth(trace: Trace) -> str:
+    return f"{agreement_sentence(trace)} k-means never saw the classes."
 
 
 def description(trace: Trace, xlabel: str, ylabel: str) -> str:

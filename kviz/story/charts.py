@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Real
 
 import numpy as np
@@ -83,14 +84,23 @@ def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> 
         (Curve(np.arange(1.0, trace.n_iter + 1), y, reached=trace.n_iter),),
         Bounds(max(1 - margin, 0.01), trace.n_iter + margin, *around(y)),
         heading="",
-        xlabel="Iteration" if style.xlabel is None else style.xlabel,
-        ylabel=label if style.ylabel is None else style.ylabel,
+        xlabel="Iteration",
+        ylabel=label,
         future=False,
         dots=True,
         flag=Flag(settled, y[settled - 1], flag),
     )
     title = f"{symbol} by iteration"
-    return Scene("chart", title, caption, (chart,), subtitle=subtitle(trace))
+    return Scene("chart", title, caption, (labelled(chart, style),), subtitle=subtitle(trace))
+
+
+def labelled(chart: Chart, style: Style) -> Chart:
+    """`chart` with the user's own labels on its axes."""
+    return replace(
+        chart,
+        xlabel=chart.xlabel if style.xlabel is None else str(style.xlabel),
+        ylabel=chart.ylabel if style.ylabel is None else str(style.ylabel),
+    )
 
 
 def subtitle(trace: Trace, note: str = "", with_k: bool = True) -> str:

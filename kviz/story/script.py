@@ -144,9 +144,7 @@ class Script:
             caption = f"The column “{truth.column}” holds {count(len(legend), 'class', 'classes')}."
             panels: tuple[Panel, ...] = (classes,)
         else:
-            known = truth.codes >= 0
-            agreeing = view.class_clusters[truth.codes[known]] == trace.labels[-1][known]
-            caption = captions.truth(int(agreeing.sum()), int(known.sum()))
+            caption = captions.truth(trace)
             found = replace(self.after(trace.n_iter - 1), trails=False, heading="Clusters found")
             panels = (found, replace(classes, heading=f"Known classes: {truth.column}"))
         title = "Known classes" if alone else "Clusters and classes"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import combinations
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -42,26 +40,3 @@ def _closeness(centroids: Points) -> Points:
     touching[owner[1:], owner[:-1]] = touching[owner[:, 1:], owner[:, :-1]] = 1
     gaps = np.linalg.norm(centroids[:, None] - centroids, axis=2)
     return np.maximum(touching, touching.T) + 0.1 * np.exp(-gaps * len(centroids) ** 0.5)
-
-
-def match(labels: NDArray[np.integer], count: int, to: NDArray[np.integer], k: int) -> Slots:
-    """Pair `count` groups with the `k` groups of `to` so that most points keep their pair.
-
-    Groups left over get the numbers from k up. Negative labels are ignored.
-    """
-    size = max(count, k)
-    known = labels >= 0
-    pairs = labels[known].astype(np.intp) * size + to[known]
-    shared = np.bincount(pairs, minlength=size * size).reshape(size, size)
-    partner = np.empty(size, np.intp)
-    free = shared.copy()
-    for _ in range(size):
-        group, other = divmod(int(free.argmax()), size)
-        partner[group] = other
-        free[group] = free[:, other] = -1
-    table = shared.tolist()
-    for a, b in [*combinations(range(size), 2)] * 2:
-        first, second = partner[a], partner[b]
-        if table[a][second] + table[b][first] > table[a][first] + table[b][second]:
-            partner[a], partner[b] = second, first
-    return partner[:count]

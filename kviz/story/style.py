@@ -9,6 +9,7 @@ from functools import cached_property
 from numbers import Integral, Real
 
 from kviz.errors import KvizError
+from kviz.keywords import check_keywords
 from kviz.story.choices import OVERLAYS, PRESETS, UNITS
 from kviz.story.theme import THEMES, Theme
 from kviz.words import check_choice
@@ -54,8 +55,7 @@ class Style:
 
     @classmethod
     def of(cls, **options: object) -> Style:
-        for name in options:
-            check_choice("option", name, [field.name for field in fields(cls)])
+        check_keywords(options, [field.name for field in fields(cls)])
         return cls(**options)  # type: ignore[arg-type]
 
     @cached_property

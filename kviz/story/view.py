@@ -14,9 +14,10 @@ from kviz.data.lookup import find_all
 from kviz.errors import KvizError
 from kviz.kmeans import Trace
 from kviz.kmeans.directions import unit
+from kviz.kmeans.pairing import match
 from kviz.story.projection import histogram, principal_plane
 from kviz.story.regions import Bounds, regions
-from kviz.story.slots import Slots, match, spread_slots
+from kviz.story.slots import Slots, spread_slots
 from kviz.story.style import Style
 from kviz.words import count, listing
 

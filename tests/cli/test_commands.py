@@ -1,5 +1,4 @@
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -123,7 +122,7 @@ def test_datasets_lists_each_with_its_k(command):
         ("compare blobs moons -k 2 -o a.gif", "different data"),
         ("compare blobs --seed 1,2,3 -k 2,3 -o a.gif", "Give 1 or 3"),
         ("quantize data.csv -o a.png", "not a picture"),
-        ("animat", "animate"),
+        ("animat", "No such command"),
     ],
 )
 def test_a_mistake_gets_a_line_or_two_and_harms_nothing(command, data, tmp_path, line, words):
@@ -179,9 +178,9 @@ SLOW = [
 ]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_long_work_shows_a_bar_on_a_terminal_and_stops_cleanly(tmp_path, stop):
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     options = {"cwd": tmp_path, "stderr": theirs, "env": os.environ | {"TERM": "xterm"}}
     with subprocess.Popen([*KVIZ, *SLOW], preexec_fn=_interruptible, **options) as process:
         os.close(theirs)
@@ -189,7 +188,7 @@ def test_long_work_shows_a_bar_on_a_terminal_and_stops_cleanly(tmp_path, stop):
         while b"Drawing" not in shown:
             shown += os.read(ours, 4096)
         time.sleep(0.1)
-        process.send_signal(stop)
+        process.send_signal(getattr(signal, stop))
         with suppress(OSError):  # reading fails once the other side has closed
             while chunk := os.read(ours, 4096):
                 shown += chunk
@@ -200,5 +199,6 @@ def test_long_work_shows_a_bar_on_a_terminal_and_stops_cleanly(tmp_path, stop):
 
 
 def _interruptible():
-    """A job in the background of a shell inherits an ignored Ctrl-C."""
+    """A job in the background of a shell inherits ignored signals."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -96,8 +96,10 @@ def test_json_holds_every_iteration(tmp_path):
 def test_csv_joins_back_to_the_input_rows(tmp_path):
     trace = run(DATA, 4)
     head, *lines = trace.save(tmp_path / "labels.CSV").read_text().splitlines()
-    assert head == "row,cluster"
-    assert lines == [f"{row},{label}" for row, label in zip(DATA.rows, trace.labels[-1])]
+    assert head == "row,cluster,cluster_name"
+    assert lines == [
+        f"{row},{label},{label + 1}" for row, label in zip(DATA.rows, trace.labels[-1])
+    ]
 
 
 def test_saving_refuses_the_input_and_an_unknown_suffix(saved):

@@ -85,7 +85,7 @@ def test_runs_share_a_chart_only_where_their_costs_are_comparable(blobs, other, 
 def test_no_text_overlaps_in_a_lesson(elbow, preset):
     style = Style(preset=preset)
     runs = [kviz.record("uniform", k, seed=k, n=2000) for k in (3, 4, 5, 6)]
-    scenes = [elbow._plot(), *elbow._scenes(style)]
+    scenes = [elbow._plot(style), *elbow._scenes(style)]
     for count in (2, 3, 4):
         scenes += race(runs[:count], preset=preset).scenes[-3:]
     for scene in scenes:
@@ -118,3 +118,24 @@ def test_raw_and_standardized_runs_share_one_plane():
     raw, scaled = (panel.view for panel in race(runs).poster.panels)
     assert np.array_equal(raw.xy, scaled.xy)
     assert raw.track[-1, 0] == pytest.approx(raw.xy[runs[0].labels[-1] == 0].mean(axis=0))
+
+
+def test_a_comparison_says_only_what_is_true_of_a_history_from_elsewhere():
+    points = [[1, 1], [2, 1], [4, 3], [5, 4]]
+    wrong = kviz.Trace.from_centroids(points, [[[1, 1], [2, 1]], [[0, 0], [9, 9]]])
+    scenes = race([kviz.record(points, init="1,1;2,1"), wrong]).scenes
+    assert [scene.caption for scene in scenes if scene.kind == "update"] == [
+        "Update: centroids move to their points’ centres in A; move as recorded in B.",
+        "Update: centroids move to their points’ centres.",
+        "Update: centroids stay at their points’ centres.",
+    ]
+
+
+def test_a_comparison_asks_first_and_ends_with_the_known_classes():
+    runs = [kviz.record("iris", truth="species", standardize=flag) for flag in (False, True)]
+    story = race(runs, quiz=True)
+    assert story.scenes[1].caption.startswith("What happens next?")
+    assert story.scenes[-1].panels[0].status == "134 of 150 agree"
+    assert "89% in A" in story.scenes[-1].caption
+    for scene in (story.scenes[1], story.scenes[-1]):
+        assert_text_is_clear(Composer(story.style).page(scene))

@@ -91,3 +91,12 @@ def test_the_default_range_ends_with_the_distinct_points():
 def test_a_bad_sweep_is_refused(options, message):
     with pytest.raises(KvizError, match=message):
         sweep(read([0, 1, 10, 11]), **options)
+
+
+def test_noise_in_which_one_column_decides_has_no_clear_elbow():
+    def suggested(seed):
+        rng = np.random.default_rng(seed)
+        points = np.c_[rng.normal(40, 12, 100), rng.normal(5e4, 1.5e4, 100)].round()
+        return sweep(read(points), n_init=200 if seed == 0 else 20).suggested_k
+
+    assert [suggested(seed) for seed in range(12)] == [None] * 12

@@ -160,9 +160,9 @@ def test_a_failure_leaves_no_file_and_the_old_one_intact(folder, monkeypatch):
         raise OSError(28, "No space left on device")
 
     (folder / "a.md").write_text("old")
-    monkeypatch.setattr(files, "write_picture", full)
+    monkeypatch.setattr(files, "encode", full)
     with pytest.raises(kviz.KvizError, match="No space"):
-        kviz.worksheet(POINTS, 2, "a.md")
+        kviz.worksheet(POINTS, 2, "a.md", force=True)
     assert [path.read_text() for path in folder.iterdir()] == ["old"]
 
 

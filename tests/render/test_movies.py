@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import kviz
+from kviz.render.gif import beyond_site_limits
 from kviz.render.movie import write_movie
 from tests.looking import decoded, long_run, painted, story_of
 
@@ -130,11 +131,11 @@ def test_a_budget_that_cannot_be_met_is_an_error(blobs, tmp_path):
 
 
 def test_subtitles_are_the_captions_end_to_end(blobs, tmp_path):
-    header, *cues = (
+    header, *cues, note = (
         kviz.animate(blobs, tmp_path / "run.vtt", duration=70).read_text("utf-8").split("\n\n")
     )
     times = [cue.splitlines()[0].split(" --> ") for cue in cues]
-    assert header == "WEBVTT"
+    assert (header, note[:5]) == ("WEBVTT", "NOTE ")
     assert [cue.splitlines()[1] for cue in cues] == [s.caption for s in story_of(blobs).scenes]
     assert [start for start, _ in times] == ["00:00:00.000", *(end for _, end in times[:-1])]
     assert times[-1][1] == "00:01:10.000"
@@ -160,3 +161,14 @@ def test_a_snippet_has_alt_text_and_keeps_a_title_as_text(blobs, tmp_path):
 def test_a_snippet_has_the_size_of_the_movie_that_was_written(blobs, tmp_path, name):
     path = kviz.animate(blobs, tmp_path / name, **SMALL)
     assert 'width="480" height="270"' in kviz.snippet(blobs, path)
+
+
+def test_a_gif_that_sites_may_refuse_says_why(blobs, tmp_path):
+    with pytest.warns(kviz.KvizWarning, match=r"Some sites may refuse .* frames \(over 350\)\. L"):
+        kviz.animate(blobs, tmp_path / "run.gif", size="320x180", fps=50, duration=120)
+    assert beyond_site_limits(350, (1280, 400), 5_000_000) == []
+    assert beyond_site_limits(100, (1920, 1080), 6_000_000) == [
+        "1920x1080 pixels (over 1280x1080)",
+        "207 megapixels in all (over 200)",
+        "6 MB (over 5 MB)",
+    ]

@@ -1,6 +1,5 @@
 """What a frame shows, read from its pixels."""
 
-import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,9 +9,10 @@ import kviz
 from kviz.kmeans import METRICS
 from kviz.render import foreign, glyphs
 from kviz.render.compose import Composer
+from kviz.render.mpl_settings import own_settings
 from kviz.render.raster import Painter
 from kviz.render.sheet import sheet_page
-from kviz.render.vector import SETTINGS, figure_of
+from kviz.render.vector import figure_of
 from kviz.story.charts import epsilon_scene
 from kviz.story.choices import OVERLAYS, PRESETS, THEME_NAMES
 from kviz.story.pace import moments
@@ -114,7 +114,7 @@ def test_the_fast_painter_and_matplotlib_draw_the_same_scenes_alike(source, opti
     for scene in {scene.kind: scene for scene in story.scenes}.values():
         page = Composer(story.style).page(scene)
         canvas = FigureCanvasAgg(figure_of(page))
-        with matplotlib.rc_context(SETTINGS):
+        with own_settings():
             canvas.draw()
         difference = np.asarray(canvas.buffer_rgba())[..., :3] - paint(scene, story.style)[
             0

@@ -45,10 +45,12 @@ def test_frames_can_be_of_each_step_in_a_range(blobs, tmp_path):
 def test_a_shorter_run_clears_the_frames_of_a_longer_one_but_nobody_elses(tmp_path, suffix):
     (tmp_path / f"iteration-999.{suffix}").write_bytes(b"mine")
     short = kviz.record("blobs", iterations=2)
-    kviz.save_frames(kviz.record("blobs", iterations=3), tmp_path, suffix)
-    kviz.save_frames(short, tmp_path, suffix, per="step", only=0)
-    with pytest.warns(kviz.KvizWarning, match="Removed 1 frame"):
+    with pytest.warns(kviz.KvizWarning) as notes:
+        kviz.save_frames(kviz.record("blobs", iterations=3), tmp_path, suffix)
+        kviz.save_frames(short, tmp_path, suffix, per="step", only=0)
         kviz.save_frames(short, tmp_path, suffix)
+    assert str(notes[-2].message).startswith(f"Removed iteration-003.{suffix},")
+    assert str(notes[-1].message).startswith(f"Kept iteration-999.{suffix}:")
     left = sorted(path.stem.removeprefix("iteration-") for path in tmp_path.iterdir())
     assert left == ["000-start", "001", "002", "999"]
 

@@ -187,3 +187,12 @@ def test_a_far_off_centroid_leaves_the_data_large_and_is_said_to_be_off_the_plot
     story = story_of(kviz.record("blobs", init="0,0;5,5;1e6,1e6"))
     assert story.poster.panels[0].view.bounds.right < 15
     assert "Centroid 3 lies far off the plot" in captions(story, "start")[0]
+
+
+def test_a_small_fall_is_never_said_to_stay():
+    trace = kviz.record("smiley", seed=13)
+    story = storyboard(trace, Style(), every_step=True)
+    updates = [scene.caption for scene in story.scenes if scene.kind == "update"]
+    falls = (trace.epsilon < trace.assign_epsilon).tolist()
+    assert ["ε falls" in caption for caption in updates] == falls
+    assert not any("stays" in scene.caption for scene in story.scenes[:-2])

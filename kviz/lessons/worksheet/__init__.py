@@ -9,6 +9,7 @@ from typing import Any
 from kviz import api
 from kviz.data import Dataset
 from kviz.errors import KvizError
+from kviz.keywords import check_keywords, keywords_of
 from kviz.kmeans import METRICS
 from kviz.kmeans.limits import MAX_SEED, whole_number
 from kviz.lessons.worksheet import doubts, files
@@ -62,6 +63,7 @@ def worksheet(
     paper: str = "a4",
     seed: int = 0,
     iterations: int | None = None,
+    force: bool = False,
     **options: Any,
 ) -> Worksheet:
     """Write an exercise as .pdf or .md, and its key beside it or at `key`.
@@ -70,16 +72,17 @@ def worksheet(
     variants: how many different problems to set: of made-up points, or starts on `data`.
     separate: whether each variant gets a file of its own.
     iterations: how many to ask for, in place of all until convergence.
+    force: replace files that kviz did not write, or that were edited.
     options: init, metric, standardize, the keywords for reading, and theme, colors, title,
         xlabel, ylabel and axes.
     """
-    for name in options:
-        check_choice("option", name, (*_RUN, *api.READ_OPTIONS, *_LOOK))
+    check_keywords(options, (*keywords_of(worksheet), *_RUN, *api.READ_OPTIONS, *_LOOK))
     options = {name: value for name, value in options.items() if value is not None}
     style = Style.of(**{name: options.pop(name) for name in _LOOK if name in options})
     check_choice("paper", paper, PAPERS)
-    target = check_output(path, SUFFIXES)
-    key_path = check_output(key or target.with_stem(f"{target.stem}-key"), SUFFIXES)
+    # Whether they may be replaced is settled with the other files, once all are known.
+    target = check_output(path, SUFFIXES, force=True)
+    key_path = check_output(key or target.with_stem(f"{target.stem}-key"), SUFFIXES, force=True)
     seed = whole_number("seed", seed, 0, MAX_SEED)
     if iterations is not None:
         iterations = whole_number("iterations", iterations, 1, MOST_ITERATIONS)
@@ -106,7 +109,7 @@ def worksheet(
             for one in exercises
         ]
     source = dataset.path if dataset else None
-    pictures = files.write([*documents, (key_path, keys)], style, paper, source)
+    pictures = files.write(target, [*documents, (key_path, keys)], style, paper, source, force)
     written = tuple(file for file, _ in documents)
     return Worksheet(written, key_path, tuple(pictures), notes[0], dataset)
 
@@ -136,6 +139,7 @@ def _from_data(
         ):
             options = {"init": data.to_data_units(data.centroids[0])} | options
     dataset, run = api.read_apart(data, options)
+    api.advise_on_scale(data, dataset, run.get("standardize", False))
     problem = printed(dataset, run.get("metric", "euclidean"), run.get("standardize", False))
     problem = started(problem, dataset, k, run.get("init", "random"), seed)
     return dataset, restarted(variants, problem, seed) if variants else [problem]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from kviz.lessons.worksheet.blocks import (
     Beside,
@@ -42,6 +42,12 @@ def markdown(handouts: Sequence[Handout], path: Path) -> tuple[str, dict[Path, P
             else:
                 parts.append(_written(block))
     return "\n\n".join(parts) + "\n", pictures
+
+
+def linked_pictures(path: Path) -> list[Path]:
+    """The pictures that a file from `markdown` shows."""
+    names = re.findall(r"^!\[.*\]\(([^/\n]+\.png)\)$", path.read_text("utf-8"), re.MULTILINE)
+    return [path.parent / unquote(name) for name in names]
 
 
 def plot_page(plot: Plot, style: Style) -> Page:

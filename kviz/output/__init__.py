@@ -1,0 +1,30 @@
+"""Output files: they appear whole or not at all, and never cost the user a file."""
+
+from kviz.output.files import (
+    StrPath,
+    as_path,
+    check_folder,
+    check_output,
+    is_broken_pipe,
+    is_disposable,
+    made_folder,
+    remove_leftovers,
+    whole_file,
+    write_text,
+)
+from kviz.output.signature import CREATOR, SIGNATURE_BYTES
+
+__all__ = [
+    "CREATOR",
+    "SIGNATURE_BYTES",
+    "StrPath",
+    "as_path",
+    "check_folder",
+    "check_output",
+    "is_broken_pipe",
+    "is_disposable",
+    "made_folder",
+    "remove_leftovers",
+    "whole_file",
+    "write_text",
+]

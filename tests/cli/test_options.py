@@ -1,0 +1,70 @@
+"""No command accepts an option that does nothing."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from kviz.cli import cli
+from kviz.cli.options import STYLE
+
+VALUES = {
+    **{"preset": "minimal", "size": "300x240", "theme": "dark", "colors": "teal,red"},
+    **{"title": "T", "xlabel": "X", "ylabel": "Y", "axes": "b,a", "units": "standardized"},
+    **{"hide": "title", "speed": "20", "duration": "2", "fps": "7", "truth": "kind"},
+}
+RUN = "d.csv --standardize --size 640x360"
+LINES = [
+    f"animate {RUN} -k 2 --fps 3 -o a.gif",
+    f"frames {RUN} -k 2 --only 1 -o .",
+    f"plot {RUN} -k 2 --at 1 -o a.png",
+    f"epsilon {RUN} -k 2 -o a.png",
+    f"sheet {RUN} -k 2 --only 1 -o a.png",
+    f"elbow {RUN} -k 1-3 --n-init 2 -o a.png",
+    f"elbow {RUN} -k 1-3 --n-init 2 --fps 3 -o a.gif",
+    f"restarts {RUN} -k 2 --runs 2 -o a.png",
+    f"compare {RUN} -k 2,3 --fps 3 -o a.gif",
+    "quantize p.png -k 2 -o a.png",
+]
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_each_option_of_the_look_changes_the_result_or_is_refused(command, line):
+    Path("d.csv").write_text("a,b,kind\n1,10,u\n2,30,u\n4,20,u\n8,90,v\n9,70,v\n6,80,u\n")
+    Image.fromarray(np.arange(48, dtype=np.uint8).reshape(4, 4, 3)).save("p.png")
+
+    def result(*more):
+        status, output, _ = command(line, *more)
+        written = [*Path().glob("a.*"), *Path().glob("iteration-*")]
+        findings = [text for text in output.splitlines() if "agree" in text.lower()]
+        return status, findings, [path.read_bytes() for path in written]
+
+    plain, idle = result(), []
+    assert plain[0] == 0
+    for option in cli.commands[line.split()[0]].params:
+        if option.name in (*STYLE.names, "truth"):
+            flag = (option.secondary_opts or option.opts)[0]
+            if result(flag, *([] if option.is_flag else [VALUES[option.name]])) == plain:
+                idle.append(flag)
+    assert idle == []
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("elbow blobs --title T", "--title has no effect without an output in .png"),
+        ("animate blobs --once -o a.html", "--once has no effect without an output in .gif"),
+        ("animate blobs --max-size 1MB -o a.vtt", "--max-size"),
+        (
+            "record blobs --with-data -o a.npz",
+            "--with-data has no effect without an output in .csv",
+        ),
+        ("record blobs --force", "--force"),
+        ("worksheet --paper letter -o a.md", "--paper has no effect without an output in .pdf"),
+    ],
+)
+def test_an_option_for_another_kind_of_output_is_refused(command, tmp_path, line, words):
+    status, _, errors = command(line)
+    assert (status, list(tmp_path.iterdir())) == (1, [])
+    assert words in errors
