@@ -40,8 +40,8 @@ def adobe_rgb():
 
 
 def press():
-    """Its cyan ink is L*a*b* (67, -21, -42), and any other ink makes black."""
-    white, cyan, black = (255, 128, 128), (170, 107, 86), (0, 128, 128)
+    """Its cyan ink is L*a*b* (67, -25, -42), and any other ink makes black."""
+    white, cyan, black = (255, 128, 128), (170, 103, 86), (0, 128, 128)
     corners = itertools.product((0, 1), repeat=4)
     grid = b"".join(bytes(black if any(rest) else cyan if c else white) for c, *rest in corners)
     ramp, identity = bytes(range(256)), fixed(1, 0, 0, 0, 1, 0, 0, 0, 1)
