@@ -1,4 +1,4 @@
-"""The command that checks somebody's run."""
+"""The command that checks somebody's run, or a folder of them."""
 
 from __future__ import annotations
 
@@ -8,36 +8,58 @@ import click
 
 from kviz.cli.options import READ, RUN, Options, option, outputs
 from kviz.cli.source import account, prepare
-from kviz.cli.terminal import say, wrote
+from kviz.cli.terminal import say, show, wrote
 from kviz.errors import KvizError
+from kviz.words import count, listing
 
 _JUDGE = Options(
     option("-k --k", int, "The number of clusters, if HISTORY has no iteration column.", "K"),
+    option("--init", str, 'The centroids that HISTORY must start from: "0,0;5,5;9,1".', "START"),
     option("--decimals", int, "The decimals that HISTORY is rounded to (default: inferred).", "N"),
     option("--partial", bool, "Accept a history that stops before it converges."),
 ) + RUN.only("metric", "standardize")
+
+_DEPARTS, _NO_VERDICT = 3, 4  # exit statuses
+_MOST_LISTED = 5
 
 
 @(_JUDGE + READ)
 @click.command()
 @click.argument("source")
 @click.argument("history")
-@outputs("A .npz trace of the history, which every command can draw.", required=False)
+@outputs("A .npz trace of the history; or for a folder, its verdicts as .csv.", required=False)
 def check(source: str, history: str, outputs: tuple[str, ...], **values: Any) -> int:
     """Check that somebody's centroids follow Lloyd's algorithm.
 
     HISTORY is a table with the columns iteration, cluster and one for each coordinate; iteration 0
-    is the start. The exit status is 0 if it follows, and 3 if it departs.
+    is the start. It may also be a folder of such files.
+
+    The exit status is 0 if all follow, 3 if one departs, and otherwise 4: one is undecided, or is
+    an unreadable file in the folder.
     """
     from kviz import kmeans
-    from kviz.lessons.check import check
+    from kviz.lessons.check import check, is_folder
 
     if source == history == "-":
         raise KvizError("SOURCE and HISTORY cannot both be standard input. Name a file for one.")
-    prepare(outputs, kmeans.TRACE_SUFFIXES, [source, history], values)
-    verdict = check(source, history, **(_JUDGE + READ).given(values))
-    account(verdict.trace, standardized=True)  # advice on scaling is not for another's run
-    say("", *str(verdict).splitlines())
+    many = is_folder(history)
+    prepare(outputs, (".csv",) if many else kmeans.TRACE_SUFFIXES, [source, history], values)
+    found = check(source, history, **(_JUDGE + READ).given(values))
+    # Advice on scaling is not for another's run.
+    account(found.data if many else found.trace, standardized=True)
+    if many:
+        show(found.table)
+        _say_skipped(found.skipped)
+    else:
+        say("", *str(found).splitlines())
     for output in outputs:
-        wrote(verdict.trace.save(output, force=values["force"]))
-    return 0 if verdict else 3
+        wrote((found if many else found.trace).save(output, force=values["force"]))
+    statuses = {verdict.status for verdict in (found.values() if many else [found])}
+    return 0 if found else _DEPARTS if "departs" in statuses else _NO_VERDICT
+
+
+def _say_skipped(names: tuple[str, ...]) -> None:
+    if names:
+        more = [f"{len(names) - _MOST_LISTED:,} more"] if len(names) > _MOST_LISTED else []
+        shown = listing([*names[:_MOST_LISTED], *more])
+        say("", f"Skipped {count(len(names), 'other file')}: {shown}.")

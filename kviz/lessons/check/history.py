@@ -1,4 +1,4 @@
-"""Somebody else's centroids as they were written down: their table, and their precision."""
+"""Somebody else's centroids as they were written down: a table, an array or a trace."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,9 +14,9 @@ from kviz import api, data
 from kviz.data import Dataset
 from kviz.data.limits import check_size
 from kviz.errors import KvizError
-from kviz.kmeans import MAX_K, Space
+from kviz.kmeans import Trace
 from kviz.kmeans.arrays import Floats
-from kviz.kmeans.limits import whole_number
+from kviz.lessons.check.stored import stored_array
 from kviz.output import as_path
 from kviz.words import count, listing, number
 
@@ -28,20 +27,22 @@ _EXTRA = re.compile(r"sse|wcss|inertia|epsilon|ε|cost|size|count|n|index|id|unn
 _FORM = "Give the columns iteration, cluster and one for each coordinate."
 _NAN = "The mean of an empty cluster is NaN: keep its old centroid, or move it to a point."
 
-_DIGITS = 13  # a float64 with more is not a rounded one
-_BY_HAND = 4  # decimals; up to here people mix precisions, as in 2.33 beside 3.667
 
+def read_history(
+    history: Any, columns: Sequence[str], k: int | None = None, usual_k: int | None = None
+) -> Any:
+    """The (m, k, d) centroids in a trace, a file or a data frame. An array is passed through.
 
-def read_history(history: Any, columns: Sequence[str], k: int | None = None) -> Any:
-    """The (m, k, d) centroids in a trace, a file or a data frame. An array is passed through."""
-    if k is not None:
-        k = whole_number("k", k, 1, MAX_K)
-    if api.is_trace(history):
-        history = api.as_trace(history).centroids
-    elif isinstance(history, str | os.PathLike):
-        history = _centroids(_read_file(history), columns, k)
+    There must be `k` in each iteration; a table that does not show how many has `usual_k`.
+    """
+    if isinstance(history, str | os.PathLike):
+        history = read_file(history)
+    if isinstance(history, Trace):
+        history = history.centroids
+    elif isinstance(history, Dataset):
+        history = _centroids(history, columns, k or usual_k)
     elif hasattr(history, "columns") or isinstance(history, Mapping):
-        history = _centroids(_read_frame(history), columns, k)
+        history = _centroids(_read_frame(history), columns, k or usual_k)
     try:
         array = np.asarray(history, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
@@ -57,7 +58,8 @@ def read_history(history: Any, columns: Sequence[str], k: int | None = None) -> 
     return history
 
 
-def _read_file(path: str | os.PathLike[str]) -> Dataset:
+def read_file(path: str | os.PathLike[str]) -> Any:
+    """The trace, the array or the table that a file holds."""
     file = as_path(path)
     name = "standard input" if path == "-" else file.name
     try:
@@ -68,6 +70,10 @@ def _read_file(path: str | os.PathLike[str]) -> Dataset:
         raise KvizError(
             f"Cannot read the history '{path}': {error.strerror}. Name a file of centroids."
         ) from error
+    if (array := stored_array(content, name)) is not None:
+        return array
+    if api.is_trace(path):
+        return api.as_trace(path)
     # Columns must be asked for, or those that count iterations and clusters would be left out.
     if not (names := data.numeric_columns(content, name)):
         raise KvizError(f"The history '{name}' holds no numbers. {_FORM}")
@@ -98,7 +104,7 @@ def _centroids(table: Dataset, columns: Sequence[str], k: int | None) -> Floats:
             f"({listing(columns[:8])}).\n{_FORM} --columns picks the data's."
         )
     if iterations is None:
-        k = k or (None if clusters is None else len(np.unique(clusters)))
+        k = k if clusters is None else len(np.unique(clusters))
         if k is None:
             raise KvizError(f"The history has no iteration column. Say -k, or add one.\n{_FORM}")
         iterations = np.arange(len(coordinates), dtype=float) // k
@@ -173,49 +179,3 @@ def _grouped(iterations: Floats, clusters: Floats | None, coordinates: Floats) -
                 f"{number(states[twice[0, 0]])}. Give one run, with each centroid once."
             )
     return coordinates[order].reshape(len(states), sizes[0], -1)
-
-
-@dataclass(frozen=True, eq=False)
-class Precision:
-    allowance: Floats  # (m, k, d) how far each written value may be from the true one
-    decimals: int | None  # what it was rounded to; None if it is taken as exact
-
-
-def precision_of(centroids: Floats, space: Space, decimals: int | None = None) -> Precision:
-    """Rounding is believed only where it is fine beside the data: else it would excuse anything."""
-    points = np.vstack([space.points, np.zeros(space.d)]) if space.metric.angular else space.points
-    extent = 2.0 if space.metric.angular else float(np.ptp(points, axis=0).max())
-    places, digits = written_digits(centroids)
-    with np.errstate(over="ignore"):
-        single = np.mean((digits <= 9)[1:] | (centroids.astype(np.float32) == centroids)[1:]) > 0.5
-    # What a plain running sum loses, in the arithmetic that these values came from.
-    lost = np.abs(points).max(axis=0) * space.n**0.5 * (2.0**-22 if single else 2.0**-51)
-    noise = np.minimum(lost, 1e-4 * extent) + 1e-9 * extent + 4 * np.spacing(np.abs(centroids))
-    if decimals is not None:
-        decimals = whole_number("decimals", decimals, 0, 300)
-        return Precision(noise + 0.5 * 10.0**-decimals, decimals)
-
-    # Trailing zeros are not written, so an iteration is as fine as a typical one at least.
-    finest = places.max(axis=(1, 2), keepdims=True)
-    usual = int(np.sort(finest[1:].ravel())[(len(finest) - 1) // 2])
-    floor = min(usual, 2) if usual <= _BY_HAND else usual
-    unit = 10.0 ** -np.maximum(places if usual <= _BY_HAND else finest, floor) + 0 * centroids
-    unit[unit > extent / np.where(unit < 1, 8, 50)] = 0
-    if 3 <= (most := digits[1:].max()) < _DIGITS:
-        significant = np.where(centroids == 0, 0, 10.0 ** (_powers(centroids) + 1 - most))
-        unit = np.maximum(unit, significant * (significant <= extent / 50) * (digits <= most))
-    rounded = unit[1:].any() and digits[1:].max() < _DIGITS
-    return Precision(noise + unit / 2, usual if rounded else None)
-
-
-def written_digits(values: Floats) -> tuple[np.ndarray, np.ndarray]:
-    """How many decimals, and how many significant digits, it takes to write each value."""
-    texts = [f"{abs(value):.14e}".partition("e") for value in values.ravel().tolist()]
-    digits = np.reshape(
-        [len(text.replace(".", "").rstrip("0")) for text, _, _ in texts], values.shape
-    )
-    return np.maximum(digits - 1 - _powers(values), 0), digits
-
-
-def _powers(values: Floats) -> np.ndarray:
-    return np.floor(np.log10(np.abs(values) + (values == 0)) + 1e-15).astype(int)

@@ -1,126 +1,195 @@
-"""The common mistakes that could explain a wrong iteration."""
+"""The common mistakes, each as a program that makes it in every iteration."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from kviz.kmeans import METRICS
+from kviz.errors import KvizError
+from kviz.kmeans import METRICS, Metric, Space
 from kviz.kmeans.arrays import Floats
-from kviz.kmeans.scaling import standardized
-from kviz.lessons.check.history import written_digits
-from kviz.lessons.check.step import Flags, Step, pairing
-from kviz.words import count
+from kviz.lessons.check.assignment import Assignment, Clusters, Lengths
+from kviz.lessons.check.precision import digits_of
+from kviz.lessons.check.problem import Problem
+from kviz.lessons.check.programs import Batch, Online, Program, Skipping
+
+_MOST_ONLINE = 20_000  # points; an online update cannot be vectorized
+_MOST_COLUMNS = 8  # that are tried alone
+_MOST_CUT = 7  # decimals
+
+EUCLIDEAN, MANHATTAN = METRICS["euclidean"], METRICS["manhattan"]
 
 
-def mistakes(step: Step) -> Iterator[tuple[str, bool]]:
-    """Common mistakes, likeliest first, each with whether it gives the given centroids."""
-    metric, raw, k = step.space.metric, step.space.points, step.k
-    points, before, right = step.points, step.before, step.expected
-    sizes = np.bincount(step.labels, minlength=k)[:, None]
-    expected, wrong = step.compared()
+@dataclass(frozen=True)
+class Mistake:
+    cause: str
+    program: Program
+    problem: Problem | None = None  # what it solves, if not the problem that was set
+    parts: tuple[str, ...] = ()  # the causes that it combines
 
-    def gives(centres: Floats) -> bool:
-        return pairing(step.agreement(metric.embed(centres))) is not None
 
-    def by(labels: np.ndarray) -> Floats:
-        return step.centres(labels[None])[0]
-
-    places = int(written_digits(step.written)[0].max())
-    coarse = step.if_rounded(places).order() is not None
-    unmoved = "The centroids did not move: the update was skipped, or not stored."
-    yield unmoved, gives(before) and not coarse
-    filled = ~np.isnan(right[:, 0])
-    yield (
-        "An empty cluster's centroid should stay put, or move to a place among the data.",
-        not filled.all() and bool(step.agreement(right)[filled].any(axis=1).all()),
-    )
-    mean, median = METRICS["euclidean"], METRICS["manhattan"]
-    for other in (mean, median):
-        used = f"The update takes the {other.centre_name} in place of the {metric.centre_name}."
-        yield used, gives(other.centres(raw, step.labels, k))
+def wrong_metrics(problem: Problem, others: bool = True) -> Iterator[Mistake]:
+    """Another metric's centre, its distance, or both; with `others`, even as another problem."""
+    space, metric = problem.space, problem.space.metric
     for other in METRICS.values():
-        if other is metric or np.isnan(other.embed(np.vstack([raw, before]))).any():
+        if other is metric or (other.angular and space.d == 1):
             continue
-        labels = other.nearest(raw, before)
+        centre = f"The update takes the {other.centre_name} in place of the {metric.centre_name}."
         names = other.name.capitalize(), metric.name.capitalize()
-        yield "Points are assigned by {} distance in place of {}.".format(*names), gives(by(labels))
+        distance = "Points are assigned by {} distance in place of {}.".format(*names)
         both = f"The run uses the {other.name} metric throughout. Try --metric {other.name}."
-        yield both, gives(other.centres(raw, labels, k))
+        update, assignment = partial(_centres, space, other), Assignment(space, _lengths(other))
+        if not other.angular:
+            yield Mistake(centre, Batch(problem.nearest, update))
+        if space.d > 1 or metric.angular:
+            yield Mistake(distance, Batch(assignment))
+        if not other.angular and not metric.angular:
+            yield Mistake(both, Batch(assignment, update), parts=(centre, distance))
+        elif others:
+            with suppress(KvizError):  # a point at the origin has no direction
+                solved = Problem(Space(space.dataset, other.name, space.standardized))
+                yield Mistake(both, Batch(solved.nearest), solved, (centre, distance))
 
-    if places < 8:
-        cause, unit = "" if places else ", as by integer division or an integer array", 10**places
-        cut, floored, near = (
-            gives(to(right * unit) / unit) for to in (np.trunc, np.floor, np.rint)
-        )
-        yield (
-            f"The values are cut off to {digits_of(places)}{cause}, not rounded.",
-            (cut or floored) and not near,
-        )
-        yield (
-            f"The values may be rounded to {digits_of(places)}, which is coarse for this data. "
-            f"If that is meant, use --decimals {places}.",
-            coarse,
-        )
-    costs = metric.costs(points, before)
-    yield "Points go to the farthest centroid, not the nearest.", gives(by(costs.argmax(axis=1)))
-    if metric is mean:
-        sums = right * sizes
-        yield "Each sum is not divided by its cluster's size.", gives(sums)
-        yield "Each sum is divided by the number of all points.", gives(sums / len(points))
-        yield "Each mean includes the old centroid.", gives((sums + before) / (sizes + 1))
-        yield (
-            "Each sum is divided by a count that is one off.",
-            gives(sums / (sizes + 1)) or gives(sums / np.maximum(sizes - 1, 1)),
-        )
-    yield "The columns are in the opposite order.", gives(right[:, ::-1])
-    further = by(metric.nearest(points, np.where(np.isnan(right), before, right)))
-    yield "An iteration is missing from the history: these are the next one's.", gives(further)
-    if not metric.angular:
-        for column, name in enumerate(step.space.dataset.columns[:8]):
-            labels = metric.nearest(points[:, [column]], before[:, [column]])
-            yield f"Distances use only the column '{name}'.", gives(by(labels))
-        scaled, offset, scale = standardized(points)
-        yield (
-            "The history is of standardized data. Use --standardize.",
-            gives(metric.centres(scaled, metric.nearest(scaled, before), k)),
-        )
+
+def mistakes(problem: Problem, decimals: int) -> Iterator[Mistake]:
+    """`decimals` is the most that the history's values have."""
+    space, nearest = problem.space, problem.nearest
+    yield from wrong_metrics(problem)
+    for cause, update in _wrong_updates(space, decimals):
+        yield Mistake(cause, Batch(nearest, update))
+    for cause, lengths in _wrong_distances(space):
+        yield Mistake(cause, Batch(Assignment(space, lengths)))
+    yield Mistake(
+        "An empty cluster's centroid should stay put, or move to a place among the data.",
+        Batch(nearest, refuge="anywhere"),
+    )
+    yield Mistake("Some iterations are missing from the history.", Skipping(Batch(nearest)))
+    if space.metric is EUCLIDEAN and space.n <= _MOST_ONLINE:
+        cause = "Centroids move after each point, not once all the points are assigned."
+        for first_count in (0, 1):
+            for restarts in (True, False):
+                yield Mistake(cause, Online(space, first_count, restarts))
+    with suppress(KvizError):
+        for cause, solved in _other_problems(space):
+            yield Mistake(cause, Batch(solved.nearest), solved)
+
+
+def _lengths(metric: Metric) -> Lengths:
+    return lambda points, before: metric.length(metric.costs(points, before))
+
+
+def _centres(space: Space, metric: Metric, clusters: Clusters, rows: slice = slice(None)) -> Floats:
+    k = len(clusters.before)
+    return np.array([metric.centres(space.points[rows], way[rows], k) for way in clusters.labels])
+
+
+def _wrong_updates(space: Space, decimals: int) -> Iterator[tuple[str, Callable[..., Floats]]]:
+    metric, rows = space.metric, space.dataset.rows
+    yield (
+        "The centroids did not move: the update was skipped, or not stored.",
+        lambda c: np.broadcast_to(c.before, c.centres.shape),
+    )
+    if space.d > 1:
+        yield "The columns are in the opposite order.", lambda c: c.centres[..., ::-1]
+    for row, rest in ((rows[0], slice(1, None)), (rows[-1], slice(-1))) if space.n > 1 else ():
+        cause = f"The point in row {row + 1:,} is left out of every update."
+        yield cause, partial(_centres, space, metric, rows=rest)
+    yield (
+        f"Each centroid is put on a data point, not on the {metric.centre_name}.",
+        partial(_nearest_members, space),
+    )
+    if decimals <= _MOST_CUT and not metric.angular:
+        why = "" if decimals else ", as by integer division or an integer array"
+        for cut in (np.trunc, np.floor):
+            cause = f"The values are cut off to {digits_of(decimals)}{why}, not rounded."
+            yield cause, partial(_cut, cut, 10**decimals)
+    if metric is not EUCLIDEAN:
+        return
+    yield "Each mean includes the old centroid.", _with_the_old_centroid
+    divisors: list[tuple[str, Callable[[Clusters], Any]]] = [
+        ("not divided by its cluster's size", lambda c: 1),
+        ("divided by the number of all points", lambda c: space.n),
+        ("divided by k", lambda c: len(c.before)),
+        ("divided by a count that is one off", lambda c: c.sizes + 1),
+        ("divided by a count that is one off", lambda c: np.maximum(c.sizes - 1, 1)),
+    ]
+    for how, divisor in divisors:
+        for empty in (np.nan, 0.0):
+            yield f"Each sum is {how}.", partial(_divided, divisor, empty)
+
+
+def _with_the_old_centroid(clusters: Clusters) -> Floats:
+    return (clusters.centres * clusters.sizes + clusters.before) / (clusters.sizes + 1)
+
+
+def _divided(divisor: Callable[[Clusters], Any], empty: float, clusters: Clusters) -> Floats:
+    return np.where(clusters.sizes, clusters.centres * clusters.sizes / divisor(clusters), empty)
+
+
+def _cut(cut: Callable[[Floats], Floats], unit: int, clusters: Clusters) -> Floats:
+    return cut((clusters.centres * unit).round(9)) / unit  # 0.29 × 100 is just under 29
+
+
+def _nearest_members(space: Space, clusters: Clusters) -> Floats:
+    chosen = clusters.centres.copy()
+    for labels, costs, centres in zip(
+        clusters.labels, space.point_costs(clusters.centres, clusters.labels), chosen
+    ):
+        least = np.full(len(centres), np.inf)
+        np.fmin.at(least, labels, costs)
+        winners = np.flatnonzero(costs == least[labels])[::-1]
+        centres[labels[winners]] = space.embedded[winners]
+    return chosen
+
+
+def _wrong_distances(space: Space) -> Iterator[tuple[str, Lengths]]:
+    right = _lengths(space.metric)
+    yield "Points go to the farthest centroid, not the nearest.", lambda p, c: -right(p, c)
+    if space.metric.angular or space.d == 1:
+        return
+    for column, name in enumerate(space.dataset.columns[:_MOST_COLUMNS]):
+        only = slice(column, column + 1)
+        yield f"Distances use only the column '{name}'.", partial(_within, right, only)
+    yield "Distances take only the largest difference, as Chebyshev's does.", _chebyshev
+    yield (
+        "Differences are summed before their signs are dropped, so they cancel.",
+        lambda p, c: np.abs(p.sum(axis=1)[:, None] - c.sum(axis=1)),
+    )
+    if not space.standardized:
+        spread = space.points.std(axis=0)
+        spread[spread == 0] = 1
         yield (
             "Distances are taken between standardized values. Give the centroids in those units "
             "too, with --standardize.",
-            gives(by(metric.nearest(scaled, (before - offset) / scale))),
+            lambda p, c: right(p / spread, c / spread) * spread.max(),
         )
-    if metric is mean and wrong.sum() <= 2:
-        yield from _strays(step, expected, wrong)
-    if wrong.sum() == 1 < k:
-        j = wrong.argmax()
-        yield f"A slip in the {metric.centre_name} of cluster {j + 1}: the others are right.", True
-    yield (
-        f"Each centroid is put on a data point, not on the {metric.centre_name}.",
-        metric is not median and bool(step.on_points().any(axis=1).all()),
-    )
 
 
-def _strays(step: Step, expected: Floats, wrong: Flags) -> Iterator[tuple[str, bool]]:
-    """The single points whose leaving one mean, for the other or for none, explains both."""
-    clusters = step.space.metric.nearest(expected, np.nan_to_num(step.expected, nan=np.inf))
-    members = {j: step.labels == clusters[j] for j in np.flatnonzero(wrong).tolist()}
-
-    def explains(j: int, change: int) -> Flags:
-        size = members[j].sum()
-        means = (expected[j] * size + change * step.points) / max(size + change, 1)
-        return (np.abs(means - step.given[j]) <= step.allowance[j]).all(axis=1)
-
-    for j in members:
-        fits, others = members[j] & explains(j, -1), [other for other in members if other != j]
-        fate = f"is left out of the mean of cluster {j + 1}"
-        if others:
-            fits &= explains(others[0], 1)
-            fate = f"is put in cluster {others[0] + 1}, but is nearer to centroid {j + 1}"
-        row = step.space.dataset.rows[fits.argmax()] + 1
-        yield f"The point in row {row:,} {fate}.", bool(fits.any())
+def _within(lengths: Lengths, columns: slice, points: Floats, before: Floats) -> Floats:
+    return lengths(points[:, columns], before[:, columns])
 
 
-def digits_of(decimals: int) -> str:
-    return count(decimals, "decimal") if decimals else "whole numbers"
+def _chebyshev(points: Floats, before: Floats) -> Floats:
+    lengths = np.zeros((len(points), len(before)))
+    for column, places in zip(points.T, before.T):
+        np.maximum(lengths, np.abs(column[:, None] - places), out=lengths)
+    return lengths
+
+
+def _other_problems(space: Space) -> Iterator[tuple[str, Problem]]:
+    """Right runs in other units or columns."""
+    dataset, metric = space.dataset, space.metric.name
+    if space.d > 1:
+        turned = replace(dataset, points=dataset.points[:, ::-1])
+        cause = "The columns are in the opposite order."
+        yield cause, Problem(Space(turned, metric, space.standardized))
+    for solved in Problem(Space(dataset, metric, not space.standardized)).scalings():
+        if space.standardized:
+            yield "The history is in the data's own units. Leave out --standardize.", solved
+        else:
+            yield "The history is of standardized data. Use --standardize.", solved

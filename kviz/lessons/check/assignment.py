@@ -1,0 +1,90 @@
+"""The assign step of a program under test, and the points that it could have put elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from kviz.kmeans import Space
+from kviz.kmeans.arrays import Floats, Indices, Labels, blocks
+from kviz.kmeans.assign import Assigner
+from kviz.kmeans.centres import Centres
+
+Lengths = Callable[[Floats, Floats], Floats]  # (b, d) points, (k, d) centroids -> (b, k)
+
+BLOCK = 1 << 17  # values; no table of points by centroids is larger
+
+
+class Clusters(NamedTuple):
+    """Some ways to share out the points, with the right centres of each."""
+
+    labels: Labels  # (ways, n)
+    centres: Floats  # (ways, k, d), with NaN for an empty cluster
+    sizes: Floats  # (ways, k, 1)
+    before: Floats  # (k, d) the centroids that the points were assigned to
+
+    @classmethod
+    def of(
+        cls, space: Space, labels: Labels, before: Floats, tracker: Centres | None = None
+    ) -> Clusters:
+        tracker = tracker or space.centres(labels, len(before))
+        return cls(labels, tracker.locate(labels), tracker.sizes[..., None].copy(), before)
+
+
+class Assignment:
+    """Each point joins the centroid at the least of any `lengths`."""
+
+    def __init__(self, space: Space, lengths: Lengths) -> None:
+        self.space, self._lengths = space, lengths
+
+    def lengths(self, which: slice | Indices, before: Floats) -> Floats:
+        return self._lengths(self.space.points[which], before)
+
+    def clusters(self, before: Floats) -> Clusters:
+        """With ties to the lowest index."""
+        labels = np.empty((1, self.space.n), dtype=np.uint8)
+        for rows in blocks(self.space.n, before.size, BLOCK):
+            labels[0, rows] = self.lengths(rows, before).argmin(axis=1)
+        return Clusters.of(self.space, labels, before)
+
+    def close_calls(self, before: Floats, margin: Callable[[Floats, Floats], Floats]) -> Indices:
+        """At least the points whose runner-up is within `margin(points, their least lengths)`."""
+        return np.arange(self.space.n)
+
+
+class Nearest(Assignment):
+    """The right assignment, through the engine, which looks only at points that may switch."""
+
+    def __init__(self, space: Space) -> None:
+        metric = space.metric
+        super().__init__(space, lambda points, before: metric.length(metric.costs(points, before)))
+        self._last: Clusters | None = None
+
+    def clusters(self, before: Floats) -> Clusters:
+        last = self._last
+        if last is not None and np.array_equal(before, last.before):
+            return last
+        if last is None or before.shape != last.before.shape:
+            self._assigner = Assigner(self.space, before[None])
+            self._tracker = self.space.centres(self._assigner.labels, len(before))
+        else:
+            self._tracker.switch(self._assigner.assign(before[None]))
+        self._last = Clusters.of(self.space, self._assigner.labels.copy(), before, self._tracker)
+        return self._last
+
+    def close_calls(self, before: Floats, margin: Callable[[Floats, Floats], Floats]) -> Indices:
+        space, metric = self.space, self.space.metric
+        if (
+            space.n * before.size <= BLOCK
+            or (factors := space.screen.factors(before[None])) is None
+        ):
+            return super().close_calls(before, margin)
+        close = np.empty(space.n, dtype=bool)
+        for rows in blocks(space.n, space.d, BLOCK):
+            (labels,), (leads,) = space.screen.guess(factors, rows)
+            points = space.embedded[rows]
+            least = metric.length(metric.between(before[labels], points))
+            close[rows] = leads <= margin(points, least) * space.unit
+        return np.flatnonzero(close)

@@ -1,0 +1,145 @@
+"""How far a right program's values may be from the exact ones: by rounding, and by arithmetic."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kviz.kmeans import Space
+from kviz.kmeans.arrays import Floats, blocks
+from kviz.words import count
+
+SINGLE, DOUBLE = 2.0**-24, 2.0**-53  # the relative error of one operation
+
+_UNROUNDED = 13  # significant digits; a float64 with this many is not a rounded one
+_SINGLE_DIGITS = 7  # the significant digits that a float32 holds
+_BY_HAND = 4  # decimals; up to here people mix precisions, as in 2.33 beside 3.667
+# Rounding is plausible if the widest column spans this many of the last decimal, or whole numbers.
+_LEAST_STEPS, _LEAST_WHOLE_STEPS = 8, 50
+
+
+@dataclass(frozen=True, eq=False)
+class Rounding:
+    """Half of the last place of each of a history's (m, k, d) values."""
+
+    plausible: Floats  # 0 where that is so coarse beside the data that the value is likely exact
+    possible: Floats
+    decimals: int | None  # of a typical value; None if it is rounded to significant digits
+    places: int  # the most decimals of any value after the start
+    digits: int  # likewise, significant digits
+    single: bool  # whether the values could be float32s, as written
+
+    @property
+    def surely_single(self) -> bool:
+        return self.single and self.digits >= _SINGLE_DIGITS
+
+    @property
+    def name(self) -> str:
+        if self.decimals is None:
+            return count(self.digits, "significant digit")
+        return digits_of(self.decimals)
+
+
+def digits_of(decimals: int) -> str:
+    return count(decimals, "decimal") if decimals else "whole numbers"
+
+
+def rounding_of(written: Floats, extent: float, decimals: int | None) -> Rounding:
+    """Inferred from the values, unless `decimals` says. `extent` is the widest column's span."""
+    places, digits = written_digits(written)
+    with np.errstate(over="ignore"):
+        # A float32 is written in full, or with as few digits as tell it from its neighbours.
+        error = np.abs(written.astype(np.float32) - written)
+    single = bool(np.mean((error <= 0.5 * 10.0**-places)[1:]) > 0.8)
+    most = int(digits[1:].max())
+    facts = int(places[1:].max()), most, single
+    if decimals is not None:
+        half = np.full(written.shape, 0.5 * 10.0**-decimals)
+        return Rounding(half, half, decimals, *facts)
+
+    # Trailing zeros are not written, so an iteration is as fine as a typical one at least.
+    finest = places.max(axis=(1, 2), keepdims=True) + 0 * places
+    usual = int(np.sort(finest[1:, 0, 0])[(len(finest) - 1) // 2])
+    significant = np.where(written == 0, 0, 10.0 ** (_powers(written) + 1 - most))
+    significant *= (digits <= most) & (2 <= most < _UNROUNDED)
+    if usual <= _BY_HAND:
+        unit = 10.0 ** -np.maximum(places, min(usual, 2))
+        coarsest = 10.0 ** -np.maximum(places, min(usual, 1 if usual <= 2 else 2))
+    else:
+        unit = coarsest = 10.0 ** -np.maximum(finest, usual)
+    plausible = np.maximum(
+        unit * (unit <= extent / np.where(unit < 1, _LEAST_STEPS, _LEAST_WHOLE_STEPS)),
+        significant * (significant <= extent / _LEAST_WHOLE_STEPS) * (most >= 3),
+    )
+    last_bits = 1e-14 * np.abs(written)  # for a centroid far larger than any point
+    halves = (last_bits + each / 2 for each in (plausible, np.maximum(coarsest, significant)))
+    by_digits = most >= 3 and (significant > 1.1 * 10.0**-usual)[1:].any()
+    return Rounding(next(halves), next(halves), None if by_digits else usual, *facts)
+
+
+def written_digits(values: Floats) -> tuple[np.ndarray, np.ndarray]:
+    """How many decimals, and how many significant digits, it takes to write each value."""
+    texts = (f"{abs(value):.14e}".partition("e")[0] for value in values.ravel().tolist())
+    digits = np.reshape([len(text.replace(".", "").rstrip("0")) for text in texts], values.shape)
+    return np.maximum(digits - 1 - _powers(values), 0), digits
+
+
+def _powers(values: Floats) -> np.ndarray:
+    return np.floor(np.log10(np.abs(values) + (values == 0)) + 1e-15).astype(int)
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic:
+    """What a program's floats may lose."""
+
+    noise: Floats  # (d,) from each coordinate of a centre
+    roundoff: float = DOUBLE  # in each operation of a distance
+    most_slack: float = np.inf  # from a squared distance, at most
+    narrow: bool = False  # whether the centroids are stored as float32
+    summed: float = DOUBLE  # the roundoff of a running sum, if all of its error is allowed
+
+
+class Magnitudes:
+    """The sizes of a space's columns, and from them the errors of arithmetic on it."""
+
+    def __init__(self, space: Space) -> None:
+        points, self._n = space.embedded, space.n
+        self.low, self.high = np.array([(column.min(), column.max()) for column in points.T]).T
+        self.extent = 2.0 if space.metric.angular else float((self.high - self.low).max())
+        mean = points.mean(axis=0)
+        squares = sum(np.square(points[rows] - mean).sum(axis=0) for rows in blocks(*points.shape))
+        self._spread = np.sqrt(squares / self._n)
+        # Standardized values keep the errors of the values that they were made from.
+        shift = np.abs(space.offset / space.scale)
+        if space.metric.angular:
+            shift = np.full(space.d, shift.max())
+        self._typical = np.hypot(mean, self._spread) + shift
+        self._largest = np.maximum(-self.low, self.high) + shift
+        self.floor = 1e-9 * self.extent + self._lost(4 * DOUBLE)
+        # |x|² − 2xc + |c|² is excused in a pass only while its error is this small beside a
+        # typical squared distance.
+        self._small_slack = 1e-4 * float(np.square(self._spread).sum())
+
+    def _lost(self, roundoff: float) -> Floats:
+        """Storing the values and their mean, and 4.5 standard deviations of a running sum."""
+        return roundoff * (3 * self._largest + 1.5 * self._typical * self._n**0.5)
+
+    def double(self) -> Arithmetic:
+        return Arithmetic(self.floor, DOUBLE, self._small_slack)
+
+    def single(self, narrow: bool) -> Arithmetic:
+        """The errors of float32 that are too small to hide a mistake."""
+        # Those are two units in the last place, and a fiftieth of one point's pull on a mean.
+        stored = np.minimum(4 * SINGLE * self._largest, 1e-3 * self._spread.max()) * narrow
+        summed = np.minimum(self._lost(SINGLE), 0.02 * self._spread.max() / self._n)
+        roundoff = SINGLE if narrow else DOUBLE
+        return Arithmetic(self.floor + stored + summed, roundoff, self._small_slack, narrow)
+
+    def worst(self, narrow: bool) -> Arithmetic:
+        """All that may be lost. Sums may have been in float32 even if the centroids are not."""
+        # Nobody who could not tell a hundred places apart in the data would keep to float32.
+        usable = narrow or (SINGLE * self._largest.max() < self.extent / 100)
+        summed = SINGLE if usable else DOUBLE
+        roundoff = SINGLE if narrow else DOUBLE
+        return Arithmetic(self.floor + self._lost(summed), roundoff, summed=summed)
