@@ -219,3 +219,12 @@ def test_characters_that_no_font_has_get_one_message(command, tmp_path):
     status, _, errors = command("animate data.csv -k 2 --fps 2 -o run.gif")
     assert status == 0
     assert errors.count("\n") == errors.count("Install Noto Sans") == 1
+
+
+def test_hebrew_runs_from_the_right_on_any_matplotlib():
+    if matplotlib.__version_info__ < (3, 11) and not features.check("raqm"):
+        pytest.skip("neither this matplotlib nor this Pillow can shape text")
+    narrow_then_wide = "\N{HEBREW LETTER VAV}  \N{HEBREW LETTER SHIN}"
+    inked = np.flatnonzero(glyphs.mask(narrow_then_wide, 40, False)[0].any(axis=0))
+    left, right = np.split(inked, [np.diff(inked).argmax() + 1])
+    assert len(left) > 2 * len(right)
