@@ -1,160 +1,351 @@
-"""The fast way through a large, regular file: pandas reads what the first rows have shown."""
+"""The fast way through a large file: pandas reads what the first rows have shown.
+
+The result must be that of `table_from_rows`. So pandas is trusted only with the numbers that it
+reads as `parse_column` would. Other columns come as text, and rows that may be no data are split
+again from their lines.
+"""
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TextIO
+from itertools import compress, islice
+from typing import Any, NamedTuple, TextIO
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from kviz.data import limits
-from kviz.data.footers import LOOK_BACK, find_footer
-from kviz.data.grid import finish, is_aside
-from kviz.data.layout import Layout, find_layout
-from kviz.data.numerals import MISSING, is_missing
+from kviz.data.asides import Body, Mask, Texts, end_of, is_aside, sift, suspects, texts_in
+from kviz.data.decoding import from_line
+from kviz.data.footers import find_footer
+from kviz.data.grid import finish
+from kviz.data.layout import LOOK_AHEAD, Layout, find_layout
+from kviz.data.numerals import MISSING, PADDING, Cell, is_missing, is_text, numeral, spelled
 from kviz.data.options import SPACES, Options
-from kviz.data.parsing import SAMPLE, Style, parse_column
+from kviz.data.parsing import FLAGS, SAMPLE, Style, parse_column, plain_mark, shown_mark
 from kviz.data.rows import Row, filled_rows
-from kviz.data.splitting import swallows_rows
-from kviz.data.table import Column, Table
+from kviz.data.splitting import Splitter, check_quotes, swallows_rows
+from kviz.data.table import Table
+from kviz.data.verbatim import Written
 
-_MISSING = sorted({form(word) for word in MISSING for form in (str, str.upper)} | {"NaN", "None"})
-_SWAP = str.maketrans(",.", ".,")
+_MISSING = sorted(
+    {form(word) for word in MISSING for form in (str, str.upper, str.title)} | {"NaN"}
+)
+# Before 3.1, pandas rounds the last digit of a float unless told not to, ends a cell at a NUL, and
+# cuts a long row short if it begins one of its chunks. From 3.1 it warns of `float_precision`.
+_IS_OLD_PANDAS = tuple(map(int, re.findall(r"\d+", pd.__version__)[:2])) < (3, 1)
+_BLOCK = 1 << 16  # characters
+_MANY = 10_000  # rows that are worth one more pass over the file, to spare splitting them
+_FEW = 20  # characters in a whole column that are no part of a plain number
+_INNER_NUL = re.compile("\0[^\0\n\x1a]")
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+
+Lines = range | NDArray[np.int64]
+
+
+class _Irregular(Exception):
+    """The file needs more care than pandas takes."""
+
+
+def table_in_bulk(
+    text: TextIO, size: int, splitter: Splitter, options: Options, written: Written | None
+) -> Table | None:
+    """None if the file has to be split line by line."""
+    try:
+        bulk = Bulk.plan(text, splitter, options)
+        bulk.check_length(size)
+        return bulk.read(written)
+    except (_Irregular, pd.errors.ParserError):
+        return None
+
+
+class _Parsed(NamedTuple):
+    """A column as pandas read it."""
+
+    cells: NDArray  # numbers, trimmed text, or some of each
+    texts: Texts  # each text among them, at least once
+    breaks: list[int] | None = None  # how many line breaks each cell had, if any had
+
+    @classmethod
+    def of(cls, series: pd.Series, is_plain: bool) -> _Parsed:
+        cells = series.to_numpy()
+        if series.dtype == "category":
+            texts = series.cat.categories.tolist()
+            if not all(isinstance(text, str) for text in texts):
+                raise _Irregular
+        else:
+            texts = texts_in(cells) if is_plain else cells.tolist()
+        joined = "|".join(texts) + "|"
+        if joined.isprintable() and " |" not in joined and "| " not in f"|{joined}":
+            return cls(cells, texts)
+        trimmed = {text: text.strip(PADDING) for text in texts}
+        counts = {text: len(_LINE_BREAK.findall(text)) for text in trimmed}
+        breaks = [counts.get(cell, 0) for cell in cells] if any(counts.values()) else None
+        cells = np.array([trimmed.get(cell, cell) for cell in cells], dtype=object)
+        return cls(cells, list(trimmed.values()), breaks)
 
 
 @dataclass(frozen=True)
 class Bulk:
+    text: TextIO
+    splitter: Splitter
+    options: Options
     layout: Layout
-    skipped: int  # lines above the data
+    first: Row  # where pandas begins
     fields: int  # in a line, with any empty ones at its end
-    delimiter: str
-    style: Style
-    decimal: str
-    plain: frozenset[int]  # the columns whose numbers pandas reads just as parse_column does
-    repetitive: frozenset[int]  # the columns with few different cells
+    head: list[list[Cell]]  # the first cells of each column
 
     @classmethod
-    def plan(cls, head: Sequence[Row], delimiter: str, options: Options) -> Bulk | None:
-        if len(head) < 3 or not delimiter.isascii():
-            return None
-        limits.check_shape(0, head[len(head) // 2].width)
-        layout = find_layout(head, options.header, delimiter)
-        body = head[layout.start : -1][:SAMPLE]  # the last may be cut short inside quotes
-        if not body or any(is_aside(row, layout) for row in body):
-            return None
-        columns = [[row.at(position) for row in body] for position in range(layout.width)]
-        style = Style.of(columns, options, delimiter)
-        decimal = options.decimal or min(style.shown, default=".")
-        form = re.compile(rf"[-+]?(?!0\d)\d*(?:[{decimal}]\d*)?(?:[eE][-+]?\d+)?")
-        plain = frozenset(
-            position
-            for position in layout.numeric
-            if all(is_missing(cell) or form.fullmatch(str(cell)) for cell in columns[position])
-            and not parse_column(columns[position], style).doubt
-            and (decimal == "." or delimiter != ",")
-        )
-        repetitive = frozenset(p for p, c in enumerate(columns) if 4 * len(set(c)) < len(c))
-        fields = max(layout.width, *(len(row.cells) for row in body))
-        return cls(layout, body[0].line - 1, fields, delimiter, style, decimal, plain, repetitive)
+    def plan(cls, text: TextIO, splitter: Splitter, options: Options) -> Bulk:
+        skipped, delimiter = options.skip or 0, splitter.delimiter
+        records = splitter.records(from_line(text, skipped), skipped)
+        rows = list(islice(filled_rows(records), LOOK_AHEAD))
+        if len(rows) < 3 or not delimiter.isascii():
+            raise _Irregular
+        rows = splitter.with_text(rows, from_line(text, skipped), skipped)
+        check_quotes(rows, delimiter)
+        limits.check_shape(0, rows[len(rows) // 2].width)
+        layout = find_layout(rows, options, delimiter)
+        below = rows[layout.start :]
+        body = [row for row in below if not is_aside(row, layout)]
+        if not body or splitter.rewrites(from_line(text, body[0].line - 1).readline()):
+            raise _Irregular
+        head = [[row.at(position) for row in body] for position in range(layout.width)]
+        fields = max(layout.width, *(len(row.cells) for row in below))
+        return cls(text, splitter, options, layout, below[0], fields, head)
 
-    def check_length(self, text: TextIO, estimate: int) -> None:
+    def check_length(self, size: int) -> None:
         """Refuse a file past the limits without parsing it."""
+        opening = self._from_first().read(_BLOCK)
+        estimate = size * opening.count("\n") // len(opening)
         if 2 * estimate > min(limits.MAX_POINTS, limits.MAX_VALUES // self.layout.width):
-            lines = sum(block.count("\n") for block in iter(lambda: text.read(1 << 20), ""))
+            lines = sum(block.count("\n") for block in self._blocks())
             limits.check_shape(lines, self.layout.width)
 
-    def read(self, text: TextIO) -> Table | None:
-        """None if the rest of the file is less regular than its first rows."""
-        frame = self._frame(text)
-        if frame is None:
-            return None
-        width = self.layout.width
-        end, notes = self._end_of_data(frame)
-        frame = frame.iloc[:end]
-        if frame.iloc[:, width:].notna().to_numpy().any():
-            return None
-        if self.delimiter == SPACES and frame[width - 1].hasnans:
-            return None  # a short line, and no telling which value it lacks
-        columns = []
-        for position in range(width):
-            read = self._numbers if position in self.plain else self._text
-            column = read(frame, position)
-            if column is None:
-                return None
-            columns.append(column)
-        return finish(Table(columns, self.layout.notes + notes), self.layout)
+    def read(self, written: Written | None) -> Table:
+        if _IS_OLD_PANDAS and any("\0" in b and _INNER_NUL.search(b) for b in self._blocks()):
+            raise _Irregular
+        delimiter, width = self.splitter.delimiter, self.layout.width
+        style = Style.of(self.head, self.options, delimiter)
+        mark = plain_mark([], style) or min(style.shown)
+        plain = {p for p in self.layout.numeric if _is_plain(self.head[p], mark, style)}
+        columns = self._columns(range(self.fields), plain, mark)
+        lines = self._lines(columns)
+        body, is_blank, is_data = self._sift(columns, lines, plain)
+        rows = np.count_nonzero(is_data)
+        kept = slice(rows) if is_data[:rows].all() else is_data  # a slice copies nothing
 
-    def _end_of_data(self, frame: pd.DataFrame) -> tuple[int, list[str]]:
-        rows = _rows(frame.iloc[-LOOK_BACK:])
-        footer, notes = find_footer(rows, self.layout)
-        return (rows[-footer - 1].line + 1 if rows else len(frame)), notes
+        cells: list[Any] = [column.cells[kept] for column in columns[:width]]
+        del columns
+        for position in plain:
+            cells[position] = self._numbers(cells[position], position, body, mark)
+        if doubted := [position for position in sorted(plain) if cells[position] is None]:
+            plain -= set(doubted)
+            for position, column in zip(doubted, self._columns(doubted, plain, mark)):
+                cells[position] = column.cells[kept]
+        samples = (self.head[p] if p in plain else cells[p] for p in range(width))
+        style = Style.of(samples, self.options, delimiter)
+        for position in plain:  # later cells of another column may have shown another mark
+            if (
+                cells[position].dtype.kind in "fO"
+                and plain_mark(self.head[position], style) != mark
+            ):
+                raise _Irregular
 
-    def _text(self, frame: pd.DataFrame, position: int) -> Column | None:
-        series = frame[position]
-        texts = series.cat.categories if series.dtype == "category" else series.dropna()
-        broken = (
-            [cell for cell in texts if "\n" in cell] if "\n" in "".join(texts.to_numpy()) else []
-        )
-        if any(swallows_rows(cell, self.delimiter, self.layout.width) for cell in broken):
-            return None
-        return parse_column(series.to_numpy(), self.style)
+        start = self.first.number - self.layout.first
+        table = Table([parse_column(column, style) for column in cells])
+        table.length = start + len(is_blank) - int(np.count_nonzero(is_blank))
+        table.lines = lines[kept] if isinstance(kept, slice) else _array(lines)[:-1][kept]
+        if start or not isinstance(kept, slice):
+            table.numbers = start + np.flatnonzero(is_data[~is_blank]).astype(np.int64, copy=False)
+        return finish(table, self.layout, body, self.options, delimiter, written)
 
-    def _numbers(self, frame: pd.DataFrame, position: int) -> Column | None:
-        series = frame[position]
-        if series.dtype.kind in "iuf":
-            return parse_column(series.to_numpy(), self.style)
-        # One odd cell makes pandas keep many as text. Only the odd ones need a closer look.
-        cells = series.to_numpy(dtype=object)
-        if self.decimal == ",":
-            series = series.map(
-                lambda cell: cell.translate(_SWAP) if isinstance(cell, str) else cell
-            )
-        values = np.array(pd.to_numeric(series, errors="coerce"), dtype=np.float64)
-        odd = np.flatnonzero(np.isnan(values) & series.notna().to_numpy())
-        if any(is_aside(row, self.layout) for row in _rows(frame.iloc[odd])):
-            return None
-        usual = np.flatnonzero(~np.isnan(values))[: max(SAMPLE, 5 * len(odd))]
-        rows = np.union1d(odd, usual)
-        part = parse_column(cells[rows], self.style)
-        if part.values is None:
-            return None
-        values[rows] = part.values
-        kept = parse_column(values, self.style).values  # without the caller's missing codes
-        return Column(cells, kept, strays=rows[part.strays].tolist(), doubt=part.doubt)
-
-    def _frame(self, text: TextIO) -> pd.DataFrame | None:
+    def _columns(self, wanted: Sequence[int], plain: set[int], mark: str) -> list[_Parsed]:
+        """One cell for each line, blank ones too: `plain` columns as numbers, the rest as text."""
+        text, delimiter, skipped = self.text, self.splitter.delimiter, self.first.line - 1
         # Given a path, pandas reads on all cores, but it counts lines in its own way: only a
         # lone header line is safely skipped.
         path = getattr(text, "name", None)
-        by_path = path is not None and self.skipped <= 1 and text.newlines in ("\n", "\r\n")
-        as_text = set(range(self.fields)) - self.plain
+        by_path = path and skipped <= 1 and text.newlines in ("\n", "\r\n")
+        by_path = by_path and codecs.lookup(text.encoding).name in ("utf-8", "utf-8-sig")
+        # A column past the table's width is nearly always empty.
+        repetitive = {p for p in wanted if p >= len(self.head) or _repeats_words(self.head[p])}
+        missing = _MISSING + [word for word in self.options.missing_words if word.isalpha()]
+        settings: dict[str, Any] = {"na_values": dict.fromkeys(plain, missing)}
+        if len(wanted) < self.fields:
+            settings["usecols"] = wanted
+        if _IS_OLD_PANDAS:
+            settings |= {"float_precision": "round_trip", "low_memory": False}
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            try:
-                return pd.read_csv(
-                    os.path.abspath(str(path)) if by_path else text,
-                    skiprows=self.skipped if by_path else 0,
-                    compression=None,
-                    encoding=text.encoding,
-                    encoding_errors="replace",
-                    sep=r"\s+" if self.delimiter == SPACES else self.delimiter,
-                    header=None,
-                    names=range(self.fields),
-                    dtype={p: "category" if p in self.repetitive else object for p in as_text},
-                    decimal=self.decimal if self.plain else ".",
-                    na_values=_MISSING,
-                    keep_default_na=False,
-                    skipinitialspace=True,
-                )
-            except pd.errors.ParserError:
+            frame = pd.read_csv(
+                os.path.abspath(str(path)) if by_path else self._from_first(),
+                skiprows=skipped if by_path else 0,
+                compression=None,
+                encoding=text.encoding,
+                encoding_errors="replace",
+                sep=r"\s+" if delimiter == SPACES else delimiter,
+                header=None,
+                names=range(self.fields),
+                dtype={p: "category" if p in repetitive else object for p in {*wanted} - plain},
+                decimal=mark if plain else ".",
+                keep_default_na=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                **settings,
+            )
+        return [_Parsed.of(frame.pop(position), position in plain) for position in wanted]
+
+    def _lines(self, columns: Sequence[_Parsed]) -> Lines:
+        """The line on which each row begins, and then the line after the last."""
+        lines: Lines = range(self.first.line, self.first.line + len(columns[0].cells) + 1)
+        delimiter, width = self.splitter.delimiter, self.layout.width
+        for column in columns:
+            if column.breaks is not None:
+                if any("\n" in t and swallows_rows(t, delimiter, width) for t in column.texts):
+                    raise _Irregular
+                lines = _array(lines) + np.cumsum([0, *column.breaks])
+        return lines
+
+    def _sift(
+        self, parsed: Sequence[_Parsed], lines: Lines, plain: set[int]
+    ) -> tuple[Body, Mask, Mask]:
+        """The rows that were split again, which of all are blank lines, and which are data."""
+        layout, delimiter = self.layout, self.splitter.delimiter
+        columns = [column.cells for column in parsed]
+        found = suspects(columns, layout, [column.texts for column in parsed])
+        for spare in parsed[layout.width :]:
+            if any(spare.texts):
+                found |= spare.cells != ""
+        if delimiter == SPACES:  # a short line lacks its last value
+            last = columns[layout.width - 1]
+            found |= (last != last) | (last == "" if last.dtype == object else False)
+        for position in plain:
+            found[_may_be_padded(self.head[position], columns[position])] = True
+        is_blank, is_data = np.zeros_like(found), ~found
+        if not found.any() and not self._may_have_footer(columns):
+            return Body([], 0, []), is_blank, is_data
+
+        end = end_of(found)
+        if np.count_nonzero(found) > _MANY:  # as where a blank line follows each row
+            is_blank = self._empty_lines(lines)[_array(lines)[:-1] - self.first.line]
+            found &= ~is_blank
+        found[end:] = True
+        indices = np.flatnonzero(found)
+        wanted = found if isinstance(lines, range) else np.repeat(found, np.diff(lines))
+        records = [cells for _, cells in self.splitter.records(self._wanted_lines(wanted))]
+        if len(records) != len(indices):
+            raise _Irregular
+        # Here a row's `line` is its index among pandas' rows.
+        body = sift(list(filled_rows(zip(indices.tolist(), records))), layout)
+        for row in body.rows:
+            first = columns[0][row.line]
+            is_short = delimiter == SPACES and len(row.cells) < layout.width
+            if is_short or row.width > layout.width:
+                raise _Irregular
+            if isinstance(first, str) and spelled(first) != spelled(row.cells[0]):
+                raise _Irregular
+        is_blank[indices] = [not cells for cells in records]
+        is_data[indices] = False
+        is_data[[row.line for row in body.rows]] = True
+        return body, is_blank, is_data
+
+    def _may_have_footer(self, columns: Sequence[NDArray]) -> bool:
+        """By pandas' cells, which spares a clean file the search for its last lines."""
+        cells = zip(*(column[-SAMPLE:].tolist() for column in columns[: self.layout.width]))
+        rows = [Row(0, list(row)) for row in cells]
+        return any(map(is_missing, rows[-1].cells)) or find_footer(rows, self.layout)[0] > 0
+
+    def _numbers(self, cells: NDArray, position: int, body: Body, mark: str) -> NDArray | None:
+        """A plain column's cells, or None if it takes the text of them all to be sure."""
+        head = self.head[position]
+        if any(re.fullmatch(r"0\d+", str(row.at(position))) for row in body.rows):
+            return None
+        if cells.dtype == object:  # one odd cell, or a total's label, made pandas keep many as text
+            if bool in set(map(type, cells)):
                 return None
+            joined = "\n".join(["", *texts_in(cells)])
+            if re.search(r"\n0\d", joined):
+                return None
+            if odd := len(re.findall(f"[^-+0-9eE{mark}\n]", joined)):
+                if odd > _FEW or shown_mark(head) != mark or self.options.truth is not None:
+                    return None
+                # The first cells, as text, show how its numbers are written.
+                return np.concatenate([np.array(head[: len(cells)], object), cells[len(head) :]])
+            cells = _floats(cells, mark)
+        if cells.dtype.kind not in "iuf" or (cells.dtype.kind == "f" and np.isinf(cells).any()):
+            return None
+        # Later cells of a sparse column may show the decimal mark that other columns go by.
+        is_open = sum(not is_missing(cell) for cell in head) < SAMPLE and not shown_mark(head)
+        return None if is_open and cells.dtype.kind == "f" else cells
+
+    def _wanted_lines(self, wanted: Mask) -> Iterator[str]:
+        at = 0
+        for block in self._blocks():
+            length = block.count("\n") + (not block.endswith("\n"))
+            if (part := wanted[at : at + length]).any():
+                yield from compress(re.findall(r"[^\n]*\n|[^\n]+", block), part.tolist())
+            at += length
+        if at != len(wanted):
+            raise _Irregular
+
+    def _empty_lines(self, lines: Lines) -> Mask:
+        parts = []
+        for block in self._blocks():
+            codes = np.frombuffer(block.removesuffix("\n").encode() + b"\n", dtype=np.uint8)
+            parts.append(np.diff(np.flatnonzero(codes == ord("\n")), prepend=-1) == 1)
+        if sum(map(len, parts)) != lines[-1] - lines[0]:
+            raise _Irregular
+        return np.concatenate(parts)
+
+    def _blocks(self) -> Iterator[str]:
+        """The data, in blocks of whole lines."""
+        text = self._from_first()
+        return iter(lambda: text.read(_BLOCK) + text.readline(), "")
+
+    def _from_first(self) -> TextIO:
+        return from_line(self.text, self.first.line - 1)
 
 
-def _rows(frame: pd.DataFrame) -> list[Row]:
-    """Rows whose `line` is their index in the frame."""
-    cells = frame.astype(object).fillna("").to_numpy().tolist()
-    return list(filled_rows(zip(frame.index, cells)))
+def _array(lines: Lines) -> NDArray[np.int64]:
+    return np.arange(lines.start, lines.stop, dtype=np.int64) if isinstance(lines, range) else lines
+
+
+def _is_plain(head: Sequence[Cell], mark: str, style: Style) -> bool:
+    """Whether a column begins with numbers as a program writes them, with this decimal mark."""
+    form = re.compile(rf"[-+]?(?!0\d)\d*(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
+    are_plain = all(is_missing(cell) or form.fullmatch(str(cell)) for cell in head)
+    return are_plain and mark != style.delimiter and plain_mark(head, style) == mark
+
+
+def _repeats_words(head: Sequence[Cell]) -> bool:
+    """Whether pandas can hold a column as categories. It would convert numbers and flags."""
+    distinct = set(head)
+    words = (c for c in distinct if is_text(c) and str(c).casefold() not in FLAGS)
+    has_words = any(not numeral(cell) and "inf" not in str(cell).casefold() for cell in words)
+    return has_words and 4 * len(distinct) < len(head)
+
+
+def _may_be_padded(head: Sequence[Cell], cells: NDArray) -> list[int]:
+    """The row of the least number, if it is shorter than the first ones, which share a length."""
+    texts = [str(cell) for cell in head if not is_missing(cell)]
+    if len(set(map(len, texts))) != 1 or not all(map(str.isdigit, texts)):
+        return []
+    values = pd.to_numeric(cells, errors="coerce") if cells.dtype == object else cells
+    least = int(np.nanargmin(values) if values.dtype.kind == "f" else values.argmin())
+    return [least] if values[least] < 10 ** (len(texts[0]) - 1) > 1 else []
+
+
+def _floats(cells: NDArray, mark: str) -> NDArray:
+    """Numbers mixed with their text as floats, or as they are if some text is no number."""
+    if mark == ",":
+        cells = np.array([c.replace(",", ".") if type(c) is str else c for c in cells], object)
+    try:
+        return cells.astype(np.float64)
+    except (ValueError, OverflowError):
+        return cells

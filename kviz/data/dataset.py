@@ -24,8 +24,8 @@ class Truth:
 class Account:
     """What was read, and what was left out."""
 
-    rows_read: int
-    rows_dropped: int = 0
+    rows_read: int  # also those that are no data, such as units and totals
+    rows_dropped: int = 0  # for missing values
     left_out: tuple[tuple[str, str], ...] = ()  # (column, why)
     notes: tuple[str, ...] = ()
 
@@ -47,7 +47,7 @@ class SourceTable:
 class Dataset:
     points: Points  # (n, d), finite, in the data's own units; read-only and never the caller's
     columns: tuple[str, ...]
-    rows: NDArray[np.int64]  # (n,) each point's data row in the input, from 0
+    rows: NDArray[np.int64]  # (n,) each point's row in the input, from 0, as pandas counts
     account: Account
     name: str = ""  # a file's name without its folder, or a built-in's title
     truth: Truth | None = None

@@ -30,7 +30,8 @@ _CREDIT = re.compile(
     r"(?:sources?|notes?|quelle|fuente|generated|exported|printed|last updated) ?:|©|copyright ",
     re.IGNORECASE,
 )
-_SUBTOTAL = re.compile(r"sub[- ]?total\b.*|zwischensumme|sous-total|小计", re.IGNORECASE)
+SUBTOTALS = ("subtotal", "sub-total", "sub total", "zwischensumme", "sous-total", "小计")
+_SUBTOTAL = re.compile(rf"(?:{'|'.join(SUBTOTALS)})\b.*", re.IGNORECASE)
 
 
 def is_subtotal(row: Row) -> bool:
@@ -78,7 +79,8 @@ def drop_sum_row(table: Table) -> None:
     for row, rest in ((len(table) - 1, slice(-1)), (0, slice(1, None))):
         if len(table) > 3 and _is_sum(table, row, rest):
             table.notes.append(f"Skipped {table.place(row)}, which is the total of the others.")
-            table.lines = table.lines and table.lines[rest]
+            table.length, table.numbers = table.rows_read, table.row_numbers()[rest]
+            table.lines = None if table.lines is None else table.lines[rest]
             for column in table.columns:
                 column.cells = column.cells[rest]
                 column.values = None if column.values is None else column.values[rest]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from kviz.data.dataset import SourceTable
 from kviz.data.limits import check_shape
-from kviz.data.objects import table_from_columns
+from kviz.data.objects import label_text, table_from_columns
 from kviz.data.options import Options
 from kviz.data.table import Table
+from kviz.data.verbatim import source_from_columns
 
 
 def is_frame(source: Any) -> bool:
@@ -25,17 +28,38 @@ def table_from_frame(source: Any, options: Options) -> Table:
     elif hasattr(kind, "to_frame"):
         source = source.to_frame("x" if source.name in (None, "") else source.name)
     check_shape(*source.shape)
+    names = list(source.columns)
     if hasattr(type(source), "iloc"):
         series = [source.iloc[:, position] for position in range(source.shape[1])]
         columns = [_pandas_values(each) for each in series]
     else:
         series = source.get_columns()
         columns = [_polars_values(each) for each in series]
-    table = table_from_columns(list(source.columns), columns, options)
+    table = table_from_columns(
+        names, columns, replace(options, with_data=False), may_have_asides=True
+    )
     for column, each in zip(table.columns, series):
         if str(each.dtype) == "category" and not column.kind:
             column.kind = "categories"
+    if options.with_data:
+        table.source = _source(source, names, series)
     return table
+
+
+def _source(frame: Any, names: list[Any], series: list[Any]) -> SourceTable:
+    """The frame's own values, in which a long integer has all its digits, and its index."""
+    if not hasattr(type(frame), "iloc"):
+        values = [each.to_numpy().copy() if each.dtype.is_float() else each for each in series]
+        return source_from_columns(list(map(label_text, names)), values)
+    index = frame.index
+    if any(name is not None for name in index.names) or not _counts_from_zero(index):
+        names = [*("index" if name is None else name for name in index.names), *names]
+        series = [*map(index.get_level_values, range(index.nlevels)), *series]
+    return source_from_columns(list(map(label_text, names)), [each.array for each in series])
+
+
+def _counts_from_zero(index: Any) -> bool:
+    return index.dtype.kind in "iu" and np.array_equal(index, np.arange(len(index)))
 
 
 def _pandas_values(series: Any) -> Any:

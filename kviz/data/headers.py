@@ -6,16 +6,18 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from kviz.data.numerals import Cell, is_missing, is_text, numeral, spelled
+from kviz.data.numerals import Cell, is_date, is_missing, is_text, numeral, spelled
 from kviz.data.options import SPACES
 from kviz.data.rows import Row
 from kviz.errors import KvizError
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|.*[/%°$€£²³µ].*|[kmcn]?(?:m|g|l|s|w|hz|pa)|h|min|sec|ft|in|lbs?|oz|usd|eur"
-    r"|(?:year|yr|month|day|hour|minute|second|point|unit|dollar|count|meter|metre|gram)s?|-",
+    r"|(?:year|yr|month|day|hour|minute|second|point|unit|dollar|count|euro|pound|degree|mile)s?"
+    r"|(?:kilo|centi|milli)?(?:meter|metre|gram|liter|litre)s?|kilos?|inch(?:es)?|feet|percent|-",
     re.IGNORECASE,
 )
+_SYMBOL = 4  # characters, as in km/h
 _YEARS = range(1800, 2101)
 
 
@@ -70,15 +72,21 @@ def _has_row_names(data: Sequence[Row]) -> bool:
     return bool(numbers) and all(a < b for a, b in pairwise(numbers))
 
 
-def are_units(lower: Sequence[str], upper: Sequence[str]) -> bool:
-    """Of two rows of text, whether the lower gives units or types and the upper the names."""
+def are_units(lower: Sequence[str], upper: Sequence[str], across_gap: bool) -> bool:
+    """Of two rows of text, whether the lower gives units, types or descriptions for the upper."""
     units, names = [cell for cell in lower if cell], [cell for cell in upper if cell]
-    says_less = len(set(units)) < len(set(names)) == len(names)
-    return len(names) >= len(units) and (says_less or 2 * sum(map(_is_unit, units)) > len(units))
-
-
-def _is_unit(text: str) -> bool:
-    return _UNIT.fullmatch(text) is not None
+    known = [cell for cell in units if _UNIT.fullmatch(cell)]
+    if len(names) < len(units):
+        return False
+    if across_gap:  # only symbols tell: "year,count" may be a header below a title
+        return known == units and all(len(u) <= _SYMBOL or u[0] in "([" for u in units)
+    if 2 * len(known) > len(units):
+        return True
+    if len(set(names)) < len(names):
+        return False
+    # A title is longer than the names, and has no word for each column. "Author,Ann" has for two.
+    describes = len(names) > 2 and len("".join(names)) < len("".join(units))
+    return len(set(units)) < len(names) or (describes and not any(map(is_date, names)))
 
 
 def numbers_are_names(

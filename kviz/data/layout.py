@@ -13,13 +13,14 @@ from dataclasses import dataclass, field
 
 from kviz.data import headers
 from kviz.data.numerals import is_date, is_number, is_text, spelled
-from kviz.data.options import SPACES
+from kviz.data.options import SPACES, Options
 from kviz.data.rows import Row
 from kviz.errors import KvizError
 from kviz.words import count
 
 LOOK_AHEAD = 400  # rows
 _MOST_DETAILS = 10  # lines such as "Rows,150" above a header
+_MOST_UNITS = 3  # rows of units, types and descriptions below a header
 
 
 @dataclass
@@ -30,28 +31,52 @@ class Layout:
     names: list[str] = field(default_factory=list)  # none without a header
     header: Row | None = None
     notes: list[str] = field(default_factory=list)
+    first: int = 0  # the number of the row that the user knows as row 0
+    preface: int = 0  # how many rows of units or comments lie between the header and the data
 
 
-def find_layout(rows: Sequence[Row], header: bool | None, delimiter: str | None) -> Layout:
-    rows = rows[:LOOK_AHEAD]
+def find_layout(rows: Sequence[Row], options: Options, delimiter: str | None) -> Layout:
+    rows, header = rows[:LOOK_AHEAD], options.header
     layout = _shape(rows)
+    layout.first = options.skip or 0
     if not layout.numeric:  # nothing to go by, so take the plainest reading
         layout.width = max(row.width for row in rows)
         if header is not False:
             _name(layout, rows, 0, [spelled(cell) for cell in rows[0].cells])
         return layout
 
-    anchor = _first_full_row(rows, layout)
-    layout.start = anchor
-    while layout.start and _is_partial_row(rows, layout.start - 1, layout, delimiter):
-        layout.start -= 1
+    anchor = _find_start(rows, layout, delimiter)
     if header is not False:
         _find_header(rows, anchor, layout, header, delimiter)
+    if layout.header is None and layout.start:
+        layout.first = rows[layout.start].number
     above = sum(row is not layout.header for row in rows[: layout.start])
     if above:
         first = rows[layout.start].line if layout.start < len(rows) else rows[-1].line + 1
         layout.notes.append(f"Skipped {count(above, 'line')} of text above line {first}.")
     return layout
+
+
+def layout_below(header: Row, rows: Sequence[Row]) -> Layout:
+    """For a frame, whose header is known. `start` is an index into `rows`."""
+    rows = rows[: LOOK_AHEAD - 1]
+    layout = _shape(rows)
+    if layout.numeric:
+        _find_start(rows, layout, None)
+    layout.start += 1
+    _name(layout, [header, *rows], 0, [spelled(cell) for cell in header.cells])
+    layout.start -= 1
+    if layout.preface:
+        layout.notes.append(f"Skipped {count(layout.preface, 'row')} of text above the data.")
+    return layout
+
+
+def _find_start(rows: Sequence[Row], layout: Layout, delimiter: str | None) -> int:
+    """Set where the data starts, and give the index of its first full row."""
+    anchor = layout.start = _first_full_row(rows, layout)
+    while layout.start and _is_partial_row(rows, layout.start - 1, layout, delimiter):
+        layout.start -= 1
+    return anchor
 
 
 def _shape(rows: Sequence[Row]) -> Layout:
@@ -152,9 +177,14 @@ def _text_header(
         names = names_at(index)
         if names is None:
             continue
-        upper = names_at(index - 1) if index - 1 in plain and not rows[index].after_gap else None
-        if upper and (headers.are_units(names, upper) or _is_typo(rows, index, layout)):
-            return index - 1, upper
+        # Rows of units, types or descriptions may lie between the header and the data.
+        for above in [each for each in plain if each < index][::-1][:_MOST_UNITS]:
+            upper = names_at(above)
+            if upper is None:
+                break
+            gap = any(row.after_gap for row in rows[above + 1 : index + 1])
+            if headers.are_units(names, upper, gap) or (not gap and _is_typo(rows, index, layout)):
+                index, names = above, upper
         return index, names
     return None
 
@@ -179,5 +209,6 @@ def _name(layout: Layout, rows: Sequence[Row], index: int, names: list[str]) -> 
     while start < layout.start and is_preface(start):
         start += 1
     layout.start, layout.header = start, rows[index]
+    layout.first, layout.preface = rows[index].number + 1, start - index - 1
     layout.width = max(layout.width, len(names))
     layout.names = names + [""] * (layout.width - len(names))

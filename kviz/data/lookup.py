@@ -7,10 +7,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from kviz.data.account import some
 from kviz.data.options import Key, Keys
 from kviz.errors import KvizError
-from kviz.words import listing
+from kviz.words import listing, some
 
 
 def find(key: Key, names: Sequence[str], noun: str = "column") -> int:

@@ -8,6 +8,10 @@ from typing import NamedTuple
 
 Cell = str | float  # workbooks, JSON and frames hold true numbers beside text; NaN is missing
 
+_CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
+PADDING = f" \u00a0\u3000\ufeff{_CONTROLS}"  # what a cell loses at its ends
+_UNSEEN = str.maketrans(_CONTROLS, " " * len(_CONTROLS), "\0\ufeff")
+
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "null", "none", "nil", "\\n"}
     | {"missing", "unknown", "nd", "n.d.", "n/d", "k.a.", "?", "??", "*", ":", ".", "..", "..."}
@@ -107,5 +111,5 @@ def _value(sign: str, digits: str, power: str, decimal: str) -> float | None:
 def spelled(cell: Cell) -> str:
     """A cell as a name or a class: 1960.0 is "1960", and white space is tidied."""
     if isinstance(cell, str):
-        return " ".join(cell.replace("\0", "").replace("\ufeff", "").split())
+        return " ".join(cell.translate(_UNSEEN).split())
     return "" if cell != cell else repr(float(cell)).removesuffix(".0")

@@ -41,6 +41,7 @@ class Options:
     skip: int | None = None
     missing: str | float | Iterable[str | float] | None = None
     allow_sparse: bool = False
+    with_data: bool = False
 
     def __post_init__(self) -> None:
         if self.delimiter is not None:

@@ -6,8 +6,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
@@ -16,10 +17,11 @@ from kviz.data.options import Options
 from kviz.data.table import Cells, Column, Values
 
 SAMPLE = 100
-_FLAGS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+FLAGS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _INFINITE = re.compile(r"[-+]?(?:inf(?:inity)?|∞)", re.IGNORECASE)
 _PADDED = re.compile(r"0\d+")
-_NOT_PLAIN = re.compile(r"[^-+0-9.eE ]")
+_BLOCK = 256  # cells that are converted at once, if all are plain
+_ENOUGH = 1000  # plain cells, beside which the odd ones of a long column are judged
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,7 @@ class Style:
 
     @classmethod
     def of(cls, columns: Iterable[Cells], options: Options, delimiter: str | None = None) -> Style:
-        marks = (_mark_shown(map(numeral, s)) for s in map(_sample, columns) if _is_numeric(s))
-        shown = frozenset(mark for mark in marks if mark)
+        shown = frozenset(mark for mark in map(shown_mark, columns) if mark)
         return cls(options.decimal, shown, delimiter, options.missing_words)
 
     def is_missing(self, cell: Cell) -> bool:
@@ -56,6 +57,19 @@ def parse_column(cells: Cells, style: Style) -> Column:
     return column
 
 
+def shown_mark(cells: Cells) -> str | None:
+    """The decimal mark that a column's first numbers show beyond doubt."""
+    first = _first_present(cells)
+    return _mark_shown(map(numeral, first)) if _is_numeric(first) else None
+
+
+def plain_mark(cells: Cells, style: Style) -> str | None:
+    """The decimal mark with which a column's plain numbers are read, if nothing says otherwise."""
+    by_default = "," if style.delimiter == ";" else "."
+    assumed = None if len(style.shown) > 1 else min(style.shown, default=by_default)
+    return style.decimal or shown_mark(cells) or assumed
+
+
 def _may_hold_text(cells: Cells) -> bool:
     return not isinstance(cells, np.ndarray) or cells.dtype.kind not in "biuf"
 
@@ -65,15 +79,14 @@ def _parse(cells: Cells, style: Style) -> Column:
         kind = "true or false" if cells.dtype.kind == "b" else ""
         return Column(cells, cells.astype(np.float64, copy=False), kind)
     sample = [cell for cell in _sample(cells) if not style.is_missing(cell)]
-    if not sample and all(map(style.is_missing, cells)):
+    if not sample and all(map(style.is_missing, set(cells))):
         return Column(cells, np.full(len(cells), np.nan))
-    if sample and all(spelled(cell).casefold() in _FLAGS for cell in sample):
-        flags = [_FLAGS.get(spelled(cell).casefold(), np.nan) for cell in cells]
-        return Column(cells, np.array(flags), "true or false")
+    if sample and all(spelled(cell).casefold() in FLAGS for cell in sample):
+        flags = {cell: FLAGS.get(spelled(cell).casefold(), np.nan) for cell in set(cells)}
+        return Column(cells, np.array([flags.get(c, np.nan) for c in cells]), "true or false")
     if not _is_numeric(sample):
         return Column(cells, kind="dates" if _mostly_dates(sample) else "text")
-    values = _plain_values(cells, sample, style)
-    column = _parse_each(cells, style) if values is None else Column(cells, values)
+    column = _parse_numbers(cells, sample, style)
     if not column.kind and _is_padded(sample):
         column.kind = "codes with leading zeros"
     return column
@@ -82,8 +95,14 @@ def _parse(cells: Cells, style: Style) -> Column:
 def _sample(cells: Cells) -> list[Cell]:
     """Cells that are not missing, from all along the column."""
     step = len(cells) // SAMPLE
-    spread = chain(cells[::step], cells) if step > 1 else cells
-    return list(islice((cell for cell in spread if not is_missing(cell)), SAMPLE))
+    spread = _first_present(cells[::step]) if step > 1 else []
+    return spread if len(spread) == SAMPLE else (spread + _first_present(cells))[:SAMPLE]
+
+
+def _first_present(cells: Cells) -> list[Cell]:
+    if isinstance(cells, np.ndarray) and len(cells) and cells[0] == "":
+        cells = cells[cells != ""]  # much faster through a long column with little in it
+    return list(islice((cell for cell in cells if not is_missing(cell)), SAMPLE))
 
 
 def _is_numeric(sample: Sequence[Cell]) -> bool:
@@ -111,18 +130,50 @@ def _is_padded(sample: Sequence[Cell]) -> bool:
     return width > 2 or "01" in padded or 2 * len(padded) >= len(texts)
 
 
-def _plain_values(cells: Cells, sample: Sequence[Cell], style: Style) -> Values | None:
-    """The short cut for cells that are all written as a program writes them."""
-    if style.decimal == "," or _mark_shown(map(numeral, sample)) != ".":
-        marked = any(isinstance(cell, str) and "." in cell for cell in cells)
-        if marked and _mark_assumed(style, Numeral(1.234, 1234.0)) != ".":
-            return None
-    if _NOT_PLAIN.search("".join(cell for cell in cells if isinstance(cell, str))):
-        return None
+def _parse_numbers(cells: Cells, sample: Sequence[Cell], style: Style) -> Column:
+    """As `_parse_each`, but with a short cut for the cells that are written as programs write."""
+    mark = plain_mark(cells, style) or ""
+    if 2 * np.count_nonzero(np.isnan(_plain_values(sample, mark))) > len(sample):
+        return _parse_each(cells, style)
+    blocks = (cells[start : start + _BLOCK] for start in range(0, len(cells), _BLOCK))
+    values = np.concatenate([_plain_values(block, mark) for block in blocks])
+    gaps = np.isnan(values)
+    odd = [row for row in np.flatnonzero(gaps).tolist() if not is_missing(cells[row])]
+    if not odd:
+        return Column(cells, values)
+    usual = np.flatnonzero(~gaps)
+    enough = max(_ENOUGH, 5 * len(odd))
+    if len(usual) <= enough:
+        return _parse_each(cells, style)
+    marked = (row for row in usual[enough:].tolist() if mark and mark in str(cells[row]))
+    judges = [*usual[:enough].tolist(), *islice(marked, enough)]
+    rows = sorted([*odd, *judges])
+    part = _parse_each([cells[row] for row in rows], style)
+    before = values[judges]
+    values[rows] = part.values
+    changed = np.array(judges)[values[judges] != before].tolist()
+    if part.doubt or not all(style.is_missing(cells[row]) for row in changed):
+        return _parse_each(cells, style)  # the odd cells have changed how the others are read
+    return Column(cells, values, part.kind, [rows[stray] for stray in part.strays])
+
+
+def _plain_values(cells: Cells, mark: str) -> Values:
+    """NaN for each cell that is more than digits, a sign, `mark` and an exponent."""
+    allowed = f"-+0123456789eE {mark}"
+    with suppress(TypeError, ValueError):
+        if not "".join(cells).strip(allowed):  # type: ignore[arg-type]
+            texts = [str(cell).replace(",", ".") for cell in cells] if mark == "," else cells
+            return np.array(list(map(float, texts)))
+    return np.array([_plain_value(cell, allowed) for cell in cells])
+
+
+def _plain_value(cell: Cell, allowed: str) -> float:
+    if not isinstance(cell, str):
+        return cell
     try:
-        return np.array([math.nan if cell == "" else float(cell) for cell in cells])
+        return math.nan if not cell or cell.strip(allowed) else float(cell.replace(",", "."))
     except ValueError:
-        return None
+        return math.nan
 
 
 def _parse_each(cells: Cells, style: Style) -> Column:
@@ -141,7 +192,8 @@ def _parse_each(cells: Cells, style: Style) -> Column:
     read |= {cell: math.inf for cell in found if _INFINITE.fullmatch(spelled(cell))}
 
     values = np.array([read.get(cell, math.nan) for cell in cells])
-    strays = [row for row, cell in enumerate(cells) if cell in found and cell not in read]
+    gaps = np.flatnonzero(np.isnan(values)).tolist()
+    strays = [row for row in gaps if cells[row] in found]
     column = Column(cells, values, strays=strays)
     if doubted is not None:
         readings = " or ".join(spelled(two_faced[doubted].value(each) or 0.0) for each in ".,")

@@ -4,21 +4,37 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from kviz.data.grid import table_from_rows
 from kviz.data.limits import check_shape
+from kviz.data.numerals import PADDING
 from kviz.data.objects import as_cell, table_from_columns
 from kviz.data.options import Options
 from kviz.data.rows import filled_rows
 from kviz.data.table import Table
+from kviz.data.verbatim import as_text
 from kviz.errors import KvizError
 from kviz.words import listing
 
 
+class _Number(float):
+    """A number that remembers how it was written: 1.50, or all 19 digits of an id."""
+
+    __slots__ = ("text",)
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def table_from_json(text: str, name: str, options: Options) -> Table:
+    options = replace(options, skip=None)
     try:
-        documents = list(_documents(text.lstrip("\ufeff")))
+        documents = list(_documents(text.rstrip(PADDING), options.with_data))
         return _table(documents[0] if len(documents) == 1 else documents, name, options)
     except json.JSONDecodeError as error:
         raise KvizError(
@@ -29,9 +45,10 @@ def table_from_json(text: str, name: str, options: Options) -> Table:
         raise KvizError(f"'{name}' is nested too deeply. Give a list of flat records.") from error
 
 
-def _documents(text: str) -> Iterator[Any]:
+def _documents(text: str, verbatim: bool) -> Iterator[Any]:
     """One document, or one for each line of JSON Lines."""
-    decoder, end = json.JSONDecoder(parse_int=float), 0
+    number = _Number if verbatim else float
+    decoder, end = json.JSONDecoder(parse_int=number, parse_float=number), 0
     while True:
         while end < len(text) and text[end].isspace():
             end += 1
@@ -47,14 +64,18 @@ def _table(document: Any, name: str, options: Options) -> Table:
             return table_from_records(document, options)
         if not any(isinstance(item, list) for item in document):
             return table_from_columns([""], [document], options)
-        rows = (item if isinstance(item, list) else [item] for item in document)
-        cells = ([as_cell("NA" if value is None else value) for value in row] for row in rows)
-        return table_from_rows(list(filled_rows(enumerate(cells, start=1))), options)
+        return _table_from_lists([i if isinstance(i, list) else [i] for i in document], options)
     if not isinstance(document, dict):
         raise KvizError(f"'{name}' holds one value, not a table. Give a list of records.")
 
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        return _table([list(map(str, document["columns"])), *document["data"]], name, options)
+        rows = [row if isinstance(row, list) else [row] for row in document["data"]]
+        names = document["columns"]
+        if any(len(row) != len(names) for row in rows):
+            return _table_from_lists([list(map(str, names)), *rows], options)
+        table = _table_from_columns(names, list(zip(*rows)) or [()] * len(names), options)
+        index = document.get("index")
+        return _with_index(table, index) if isinstance(index, list) else table
     tables = [key for key, value in document.items() if _is_list_of_rows(value)]
     if len(tables) > 1 and "data" not in tables:
         raise KvizError(f"'{name}' holds several tables: {listing(tables)}. Save one on its own.")
@@ -63,6 +84,32 @@ def _table(document: Any, name: str, options: Options) -> Table:
     if document and all(isinstance(value, dict) for value in document.values()):
         return _table_from_nested(document, options)
     return table_from_mapping(document, options)
+
+
+def _table_from_lists(rows: list[list[Any]], options: Options) -> Table:
+    cells = ([as_cell("NA" if value is None else value) for value in row] or [""] for row in rows)
+    filled = list(filled_rows(enumerate(cells, start=1)))
+
+    def written() -> Iterator[list[str]]:
+        return (list(map(as_text, row)) for row in rows)
+
+    return table_from_rows(filled, options, None, len(rows), written if options.with_data else None)
+
+
+def _table_from_columns(names: list[Any], columns: Sequence[Any], options: Options) -> Table:
+    return table_from_columns(names, columns, options, may_have_asides=True)
+
+
+def _with_index(table: Table, index: list[Any]) -> Table:
+    """Keep the rows' names in the table's source, unless they only count from 0."""
+    source, labels = table.source, list(map(as_text, index))
+    if source and len(labels) == table.rows_read and labels != list(map(str, range(len(labels)))):
+        table.source = replace(
+            source,
+            header=("index", *source.header),
+            rows=lambda: ((row, [labels[row], *cells]) for row, cells in source.rows()),
+        )
+    return table
 
 
 def _is_list_of_rows(value: Any) -> bool:
@@ -74,9 +121,9 @@ def _table_from_nested(document: dict[str, dict[str, Any]], options: Options) ->
     inner = list(dict.fromkeys(key for value in document.values() for key in value))
     numbered = [all(key.isdigit() for key in keys) for keys in (document, inner)]
     if numbered[0] > numbered[1] or (numbered[0] == numbered[1] and len(document) > len(inner)):
-        return table_from_records(list(document.values()), options)
+        return _with_index(table_from_records(list(document.values()), options), list(document))
     columns = [[column.get(key) for key in inner] for column in document.values()]
-    return table_from_columns(list(document), columns, options)
+    return _with_index(_table_from_columns(list(document), columns, options), inner)
 
 
 def table_from_mapping(mapping: Mapping[Any, Any], options: Options) -> Table:
@@ -87,7 +134,7 @@ def table_from_mapping(mapping: Mapping[Any, Any], options: Options) -> Table:
     }
     if mapping and not columns:
         return table_from_records([mapping], options)
-    return table_from_columns(list(columns), list(columns.values()), options)
+    return _table_from_columns(list(columns), list(columns.values()), options)
 
 
 def table_from_records(records: Sequence[Any], options: Options) -> Table:
@@ -101,7 +148,7 @@ def table_from_records(records: Sequence[Any], options: Options) -> Table:
         flat.append(dict(_fields(record or {})))
     names = list(dict.fromkeys(name for record in flat for name in record))
     check_shape(len(flat), len(names))
-    return table_from_columns(names, [[row.get(name) for row in flat] for name in names], options)
+    return _table_from_columns(names, [[row.get(name) for row in flat] for name in names], options)
 
 
 def _fields(record: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

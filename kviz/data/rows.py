@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
-from kviz.data.numerals import Cell, is_missing, is_number
+from kviz.data.numerals import Cell, is_missing, is_number, spelled
 
-_RULE = re.compile(r"[-=_+:|~ ]*(?:---|===|___)[-=_+:|~ ]*|```\w*")
+_Cell = TypeVar("_Cell", str, Cell)
+
+RULE_MARKS = "-=_+:|~ "
+_RULE = re.compile(rf"[{RULE_MARKS}]*(?:---|===|___)[{RULE_MARKS}]*|```\w*")
 _COMMENT = re.compile(r"#+(?:\s|$)|#\s*[-+]?\d*[.,]\d|%+\s|//")
 
 
 class Row(NamedTuple):
     line: int  # from 1
     cells: list[Cell]
+    number: int = 0  # from 0, as pandas counts: a blank line of text has none, an empty row has
     after_gap: bool = False
     text: str = ""  # the whole line, where it was split at spaces and may be a header
 
@@ -46,11 +50,22 @@ class Row(NamedTuple):
 
 
 def filled_rows(lines: Iterable[tuple[int, list[Cell]]]) -> Iterator[Row]:
-    """Rows that hold something: no empty ones, ruled lines or code fences."""
-    gap = False
+    """Rows that hold something: no empty ones, ruled lines or code fences.
+
+    Each of `lines` takes a number unless it has no cells, and so does each line above the first.
+    """
+    gap, number = False, None
     for line, cells in lines:
+        number = line - 1 if number is None else number
         if cells.count("") == len(cells):
             gap = True
         elif not all(isinstance(c, str) and (not c or _RULE.fullmatch(c)) for c in cells):
-            yield Row(line, cells, gap)
+            yield Row(line, cells, number, gap)
             gap = False
+        number += bool(cells)
+
+
+def without_doubled_tabs(cells: Sequence[_Cell], width: int) -> list[_Cell] | None:
+    """The filled cells of a row that is too long only because tabs were doubled to line it up."""
+    filled = [cell for cell in cells if spelled(cell)]
+    return filled if len(filled) == width and any(map(spelled, cells[width:])) else None

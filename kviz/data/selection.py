@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.data.account import some
 from kviz.data.dataset import Account, Dataset, Points
 from kviz.data.lookup import find, find_all
 from kviz.data.numerals import is_missing, spelled
@@ -16,8 +15,9 @@ from kviz.data.remarks import remarks
 from kviz.data.roles import why_left_out
 from kviz.data.table import Column, Table, Values
 from kviz.data.truth import column_of_classes, known_classes
+from kviz.data.verbatim import source_from_table
 from kviz.errors import KvizError
-from kviz.words import count
+from kviz.words import count, some
 
 _CACHED_VALUES = 1 << 16
 
@@ -38,20 +38,26 @@ def select(table: Table, options: Options, name: str = "", may_drop: bool = True
     values = [_numbers(column, table) for column in used]
     points, rows = _complete_rows(values, used, table, may_drop)
     if not len(rows) or (2 * len(rows) < len(table) and not options.allow_sparse):
-        raise _too_sparse(values, used, len(rows))
-    points.flags.writeable = rows.flags.writeable = False
+        raise _too_sparse(values, used, table, len(rows))
+    numbers = rows if table.numbers is None else table.numbers[rows]
+    points.flags.writeable = numbers.flags.writeable = False
     names = tuple(column.name for column in used)
-    notes = table.notes + (remarks(values, names) if may_drop else [])
-    account = Account(len(table), len(table) - len(rows), tuple(left_out), tuple(notes))
+    notes = list(table.notes)
+    if dropped := len(table) - len(rows) + table.all_missing:
+        remedy = " --exclude leaves a column out, and keeps its rows." if len(used) > 1 else ""
+        notes.append(f"The dropped rows lack {_gaps(values, used, table)}.{remedy}")
+    notes += remarks(values, names) if may_drop else []
+    account = Account(table.rows_read, dropped, tuple(left_out), tuple(notes))
     known = None if truth is None else known_classes(truth, rows)
-    return Dataset(points, names, rows, account, name, known)
+    source = (table.source or source_from_table(table)) if options.with_data else None
+    return Dataset(points, names, numbers, account, name, known, source=source)
 
 
 def _truth_column(table: Table, options: Options) -> Column | None:
     if options.truth is None:
         return None
     if isinstance(options.truth, Iterable) and not isinstance(options.truth, str):
-        return column_of_classes(options.truth, len(table))
+        return column_of_classes(options.truth, table)
     return table.columns[find(options.truth, [column.name for column in table.columns])]
 
 
@@ -131,14 +137,20 @@ def _complete_rows(
     return points[complete], np.flatnonzero(complete).astype(np.int64, copy=False)
 
 
-def _too_sparse(values: Sequence[Values], used: Sequence[Column], complete: int) -> KvizError:
-    total = len(values[0])
-    gaps = {column.name: int(np.isnan(numbers).sum()) for column, numbers in zip(used, values)}
+def _gaps(values: Sequence[Values], used: Sequence[Column], table: Table) -> str:
+    """The columns with missing values, the worst first: "age (7 missing) and x (1 missing)"."""
+    gaps = {c.name: table.all_missing + int(np.isnan(v).sum()) for c, v in zip(used, values)}
     worst = sorted((name for name in gaps if gaps[name]), key=lambda name: -gaps[name])
-    sparse = some([f"{name} ({gaps[name]:,} missing)" for name in worst], 6)
+    return some([f"{name} ({gaps[name]:,} missing)" for name in worst], 6)
+
+
+def _too_sparse(
+    values: Sequence[Values], used: Sequence[Column], table: Table, complete: int
+) -> KvizError:
+    total = len(table) + table.all_missing
     go_on = f" --allow-sparse goes on with the other {complete:,}." if complete else ""
     return KvizError(
         f"{total - complete:,} of {count(total, 'row')} would be dropped for missing values. "
-        f"The sparse columns are {sparse}.\n"
+        f"The sparse columns are {_gaps(values, used, table)}.\n"
         f"Leave them out with --exclude, or pick others with --columns.{go_on}"
     )

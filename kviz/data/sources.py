@@ -41,6 +41,7 @@ def read(
     skip: int | None = None,
     missing: str | float | Iterable[str | float] | None = None,
     allow_sparse: bool = False,
+    with_data: bool = False,
 ) -> Dataset:
     """Read a path, "-", an open file, a built-in name, a list, an array or a frame.
 
@@ -55,6 +56,7 @@ def read(
     skip: how many lines at the top to ignore.
     missing: more words or numbers that stand for a missing value.
     allow_sparse: go on even if most rows are dropped for missing values.
+    with_data: keep the input's own rows as text, in `Dataset.source`.
     """
     if isinstance(source, Dataset):
         return source
@@ -71,6 +73,7 @@ def read(
         skip=skip,
         missing=missing,
         allow_sparse=allow_sparse,
+        with_data=with_data,
     )
     if isinstance(source, str) and source in BUILT_INS and not os.path.isfile(source):
         return read_built_in(source, options)

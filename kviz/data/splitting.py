@@ -5,51 +5,112 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from typing import TextIO
 
 from kviz.data.layout import LOOK_AHEAD
-from kviz.data.numerals import Cell, is_number, is_text
+from kviz.data.limits import MAX_BYTES
+from kviz.data.numerals import PADDING, Cell, is_number, is_text
 from kviz.data.options import SPACES
 from kviz.data.rows import Row, filled_rows
 from kviz.errors import KvizError
 
-_PADDING = " \t\r\n\u00a0\ufeff\0\x1a"  # DOS ends a file with \x1a
+_END_MARKS = "\0\x1a"  # DOS ends a file with Ctrl-Z, and loggers fill its last block with NULs
 # Not (1,234), which is an accountant's negative number.
 _POINT = re.compile(r"\s*\((?!\d+,\d{3}[.)])([-\d.]+(?:, *[-\d.]+)+)\),?\s*")
 
 
-def split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> list[Row]:
-    """`skipped` lines came before these. An unclosed quote swallows lines: see `check_quotes`."""
-    if delimiter in (",", SPACES):
-        lines = map(_unwrapped, lines)
-    if delimiter != SPACES:
-        return list(filled_rows(_records(lines, delimiter, skipped)))
-    spaced = [line.replace("\t", "  ").strip() + "\n" for line in lines]
-    rows = list(filled_rows(_records(spaced, delimiter, skipped)))
-    rows[:LOOK_AHEAD] = [r._replace(text=spaced[r.line - skipped - 1]) for r in rows[:LOOK_AHEAD]]
-    return _with_labels_joined(rows)
+@dataclass(frozen=True)
+class Splitter:
+    """How a file's lines are split. An unclosed quote swallows lines: see `check_quotes`."""
+
+    delimiter: str
+    values: int = 0  # after a label with spaces, as in "New York 11.1 254"; 0 without such labels
+
+    @classmethod
+    def of(cls, lines: Iterable[str], delimiter: str) -> Splitter:
+        """The splitter for a file that begins with `lines`."""
+        if delimiter != SPACES:
+            return cls(delimiter)
+        head = list(islice(filled_rows(cls(delimiter).records(lines)), LOOK_AHEAD))
+        return cls(delimiter, _values_after_labels(head))
+
+    def records(self, lines: Iterable[str], skipped: int = 0) -> Iterator[tuple[int, list[Cell]]]:
+        """Each row's first line and its trimmed cells. `skipped` lines came before these."""
+        for line, cells in self.as_written(lines):
+            yield skipped + line, [cell.strip(PADDING) for cell in cells]
+
+    def as_written(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+        """Each row's first line, from 1, and its cells. What pandas calls a blank line has none."""
+        delimiter, line = self.delimiter, 1
+        blank = " \n" if delimiter == "\t" else " \t\n"
+        lines = map(self._prepared, lines)
+        for text in lines:
+            length = 1
+            if not text.strip(blank):
+                cells: list[str] = []
+            elif '"' in text:
+                cells, length = _quoted(text, lines, delimiter)
+            elif delimiter == SPACES:
+                cells = [cell for cell in text.rstrip("\n").split(" ") if cell]
+            else:
+                cells = text.rstrip("\n").split(delimiter)
+            if self.values and cells and is_text(cells[0]) and _values_at_end(cells) >= self.values:
+                cells[: -self.values] = [" ".join(cells[: -self.values])]
+            yield line, cells
+            line += length
+
+    def with_text(self, rows: Iterable[Row], text: TextIO, skipped: int) -> list[Row]:
+        """The rows, with the whole lines of those that may be a header and were split at spaces."""
+        rows = list(rows)
+        if self.delimiter == SPACES and (head := rows[:LOOK_AHEAD]):
+            lines = list(map(self._prepared, islice(text, head[-1].line - skipped)))
+            rows[:LOOK_AHEAD] = [row._replace(text=lines[row.line - skipped - 1]) for row in head]
+        return rows
+
+    def rewrites(self, line: str) -> bool:
+        """Whether there is more to this line's cells than splitting it."""
+        return bool(self.values) or self._unwrapped(line) != line
+
+    def _prepared(self, line: str) -> str:
+        if not line.endswith("\n"):
+            line = line.rstrip(_END_MARKS)
+        if "(" in line:
+            line = self._unwrapped(line)
+        return line.replace("\t", "  ").strip(" \n") + "\n" if self.delimiter == SPACES else line
+
+    def _unwrapped(self, line: str) -> str:
+        """A point as textbooks write it, "(2, 10)", loses its brackets."""
+        point = self.delimiter in (",", SPACES) and _POINT.fullmatch(line)
+        return f"{point[1]}\n" if point else line
 
 
-def _unwrapped(line: str) -> str:
-    """A point as textbooks write it, "(2, 10)", loses its brackets."""
-    point = _POINT.fullmatch(line)
-    return f"{point[1]}\n" if point else line
+def split(lines: Sequence[str], delimiter: str) -> list[Row]:
+    return list(filled_rows(Splitter.of(lines, delimiter).records(lines)))
 
 
-def _records(
-    lines: Iterable[str], delimiter: str, skipped: int
-) -> Iterator[tuple[int, list[Cell]]]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = skipped + 1
+def _quoted(first: str, more: Iterator[str], delimiter: str) -> tuple[list[str], int]:
+    """The cells of a row with quotes, and how many lines it has."""
+    lines = [first]
+
+    def taken() -> Iterator[str]:
+        yield first
+        for line in more:
+            lines.append(line)
+            yield line
+
+    usual = csv.field_size_limit(MAX_BYTES)  # a map's outline in one cell passes the usual limit
     try:
-        for record in reader:
-            yield line, [cell.strip(_PADDING) for cell in record]
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise KvizError(
-            f"Line {line:,} has a value too long for a table. Look there for an unclosed quote."
-        ) from error
+        cells = next(csv.reader(taken(), delimiter=delimiter, skipinitialspace=True))
+        # Spaces at the start of a cell are part of it, unless they stand before an opening quote.
+        text, spaced = delimiter + "".join(lines), f"{delimiter} "
+        if delimiter != SPACES and spaced in text and not re.search(re.escape(spaced) + '+"', text):
+            cells = next(csv.reader(lines, delimiter=delimiter))
+        return cells, len(lines)
+    finally:
+        csv.field_size_limit(usual)
 
 
 def check_quotes(rows: Iterable[Row], delimiter: str) -> None:
@@ -64,30 +125,23 @@ def check_quotes(rows: Iterable[Row], delimiter: str) -> None:
 
 
 def swallows_rows(cell: str, delimiter: str, width: int) -> bool:
-    inner = [line.split(delimiter) for line in cell.split("\n")[1:]]
+    inner = [line.split(delimiter) for line in cell.split("\n", LOOK_AHEAD + 1)[1:][:LOOK_AHEAD]]
     like_rows = [cells for cells in inner if len(cells) >= width and any(map(is_number, cells))]
     return 2 * len(like_rows) >= len(inner)
 
 
-def _with_labels_joined(rows: list[Row]) -> list[Row]:
-    """Mend rows such as "New York 11.1 254", whose label was split with its numbers."""
+def _values_after_labels(head: Sequence[Row]) -> int:
+    """How many values follow the labels, if some of those were split at their spaces."""
     labelled = [
         (len(row.cells), values)
-        for row in rows[:LOOK_AHEAD]
-        if is_text(row.cells[0]) and not row.is_comment and (values := _values_at_end(row))
+        for row in head
+        if is_text(row.cells[0]) and not row.is_comment and (values := _values_at_end(row.cells))
     ]
-    if 2 * len(labelled) <= len(rows[:LOOK_AHEAD]):
-        return rows
+    if 2 * len(labelled) <= len(head):
+        return 0
     values = Counter(values for _, values in labelled).most_common(1)[0][0]
-    if len({length for length, found in labelled if found >= values}) == 1:
-        return rows
-    return [
-        row._replace(cells=[" ".join(map(str, row.cells[:-values])), *row.cells[-values:]])
-        if is_text(row.cells[0]) and _values_at_end(row) >= values
-        else row
-        for row in rows
-    ]
+    return values if len({length for length, found in labelled if found >= values}) > 1 else 0
 
 
-def _values_at_end(row: Row) -> int:
-    return sum(1 for _ in takewhile(lambda cell: not is_text(cell), reversed(row.cells)))
+def _values_at_end(cells: Sequence[Cell]) -> int:
+    return sum(1 for _ in takewhile(lambda cell: not is_text(cell), reversed(cells)))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from kviz.data.dataset import SourceTable
 from kviz.data.numerals import Cell
 
 Values = NDArray[np.float64]
@@ -28,16 +29,30 @@ class Column:
 
 @dataclass(eq=False)
 class Table:
+    """The rows that are data. The input may have had others, such as units and totals."""
+
     columns: list[Column]
     notes: list[str] = field(default_factory=list)
-    lines: Sequence[int] | None = None  # each row's line in a file or sheet, from 1
+    lines: Sequence[int] | NDArray[np.int64] | None = None  # each row's in a file or sheet, from 1
     bare: bool = False  # an array, whose columns are all meant as coordinates
+    numbers: NDArray[np.int64] | None = None  # each row's in the input; None for 0, 1, 2, ...
+    length: int | None = None  # the input's rows; None if these are all
+    all_missing: int = 0  # how many of the input's rows were dropped for having no value at all
+    source: SourceTable | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].cells) if self.columns else 0
 
+    @property
+    def rows_read(self) -> int:
+        return len(self) if self.length is None else self.length
+
+    def row_numbers(self) -> NDArray[np.int64]:
+        return np.arange(len(self), dtype=np.int64) if self.numbers is None else self.numbers
+
     def place(self, row: int) -> str:
-        return f"row {row + 1:,}" + (f" (line {self.lines[row]:,})" if self.lines else "")
+        line = "" if self.lines is None else f" (line {self.lines[row]:,})"
+        return f"row {self.row_numbers()[row] + 1:,}{line}"
 
 
 def name_columns(columns: Sequence[Column], names: Iterable[str]) -> None:

@@ -13,21 +13,29 @@ from kviz.data.dataset import Truth
 from kviz.data.limits import MAX_CLASSES
 from kviz.data.numerals import Cell, is_missing, numeral, spelled
 from kviz.data.objects import as_cells
-from kviz.data.table import Column
+from kviz.data.table import Column, Table
 from kviz.errors import KvizError
 from kviz.words import count
 
 
-def column_of_classes(classes: Iterable[Any], rows: int) -> Column:
+def column_of_classes(classes: Iterable[Any], table: Table) -> Column:
+    """From one class for each row of the input. Rows below the data may go without."""
     name = getattr(classes, "name", None)
     cells = as_cells(np.asarray(classes) if hasattr(classes, "__array__") else classes)
-    if len(cells) != rows:
+    numbers = table.row_numbers()
+    # pandas makes one more row of a Ctrl-Z or of NULs at the end of a file.
+    surplus = [_label(cell) for cell in cells[table.rows_read :][:2]]
+    is_long = surplus not in ([], [""]) or (bool(surplus) and table.lines is None)
+    if len(cells) <= numbers[-1] or is_long:
+        skipped = table.rows_read - len(table) - table.all_missing
+        also = f", with the {skipped:,} that kviz skips" if skipped else ""
         raise KvizError(
             f"truth has {count(len(cells), 'class', 'classes')}, but the data has "
-            f"{count(rows, 'row')}. "
+            f"{count(table.rows_read, 'row')}{also}. "
             "Give one class for each row, or a column's name."
         )
-    return Column(cells, name=name if isinstance(name, str) and name else "truth")
+    kept = cells[numbers] if isinstance(cells, np.ndarray) else [cells[n] for n in numbers.tolist()]
+    return Column(kept, name=name if isinstance(name, str) and name else "truth")
 
 
 def known_classes(column: Column, rows: NDArray[np.int64]) -> Truth:
@@ -51,7 +59,7 @@ def known_classes(column: Column, rows: NDArray[np.int64]) -> Truth:
 
 
 def _label(cell: Cell) -> str:
-    if isinstance(cell, bool):
+    if isinstance(cell, bool | np.bool_):
         return str(cell)
     # "none" and "unknown" are no numbers, but they are fair names for a class.
     is_class = not is_missing(cell) or spelled(cell).casefold() in ("none", "unknown")

@@ -1,10 +1,13 @@
 """The pandas path for large files must agree with the path that small files take."""
 
+import random
+
 import numpy as np
 import pytest
 
 from kviz.data import bulk, limits, read, read_bytes, text
 from kviz.errors import KvizError
+from tests.data.ugly import outcome, ugly_table
 
 POINTS = np.random.default_rng(0).normal(size=(1500, 2)) * [1, 5000]
 CLEAN = "id,name,x,y\n" + "".join(
@@ -29,10 +32,14 @@ REGULAR = {
     "money": CLEAN.replace("\n", " €\n"),
     "total": CLEAN + "Total,,1.5,2.5\n\nSource: a survey\n",
     "missing": CLEAN.replace(LATE, "\n9,n1,NA,1\n8,n1,,2" + LATE),
-}
-IRREGULAR = {
     "late comment": CLEAN.replace(LATE, "\n# a comment" + LATE),
     "late header": CLEAN.replace(LATE, "\nid,name,x,y" + LATE),
+    "late subtotal": CLEAN.replace(LATE, "\n9,Subtotal,1,2" + LATE),
+    "late empty row": CLEAN.replace(LATE, "\n,,,\n" + LATE),
+    "units": CLEAN.replace("x,y\n", "x,y\n,,cm,kg\n"),
+    "doubled line ends": CLEAN.replace("\n", "\r\r\n"),
+}
+IRREGULAR = {
     "late doubled tab": CLEAN.replace(LATE, LATE + ",").replace(",", "\t"),
 }
 
@@ -41,6 +48,7 @@ IRREGULAR = {
 def read_as_large(request, monkeypatch, tmp_path):
     def read_large(content, **options):
         monkeypatch.setattr(text, "LARGE", 20_000)
+        monkeypatch.setattr(bulk, "_MANY", 100)
         if request.param == "upload":
             return read_bytes(content.encode(), "a.csv", **options)
         (tmp_path / "a.csv").write_bytes(content.encode())
@@ -63,10 +71,45 @@ def test_large_and_small_files_read_alike(form, read_as_large, monkeypatch):
     assert (large.columns, large.account) == (small.columns, small.account)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(100))
+def test_generated_tables_read_alike(seed, tmp_path, monkeypatch):
+    table, path = ugly_table(seed), tmp_path / "a.csv"
+    path.write_bytes(table.text.encode())
+    choices = [{}, {"truth": 1}, {"columns": 1}, {"missing": "tbd,-999"}, {"with_data": True}]
+    options = random.Random(seed).choice(choices) | {"allow_sparse": True}
+    small = outcome(read, path, **options)
+    monkeypatch.setattr(text, "LARGE", 0)
+    assert outcome(read, path, **options) == small
+
+
+@pytest.mark.parametrize(
+    ("cell", "why"),
+    [
+        (lambda row: str(row % 3 == 0), "true or false"),
+        (lambda row: f"{row % 12 + 1:02}", "codes with leading zeros"),
+        (lambda row: f"{row % 7:05}", "codes with leading zeros"),
+        (lambda row: f"{99_999 - 3 * row:05}", "codes with leading zeros"),
+        (lambda row: "" if row < 500 else f"{row % 9}.5", None),
+        (lambda row: "" if row < 500 else "True", "true or false"),
+        (lambda row: "low" if row < 500 else "high" if row % 7 else "1", "text"),
+    ],
+    ids=["flags", "months", "codes", "falling codes", "late numbers", "late flags", "words"],
+)
+def test_a_file_over_a_megabyte_has_the_columns_of_a_small_one(cell, why, tmp_path, monkeypatch):
+    path = tmp_path / "a.csv"
+    path.write_text("x,c\n" + "".join(f"{row / 7:.25f},{cell(row)}\n" for row in range(33_000)))
+    assert path.stat().st_size > text.LARGE
+    monkeypatch.delattr(text, "table_from_rows")
+    data = read(path)
+    assert dict(data.account.left_out).get("c") == why
+    assert data.rows.tolist() == list(range(0 if why else 500, 33_000))
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN.replace(LATE, LATE + "x"), "in row 1,401"),
+        (CLEAN.replace(LATE, LATE + "x"), r"in row 1,401 \(line 1,402\)"),
         (CLEAN.replace(LATE, LATE + "1,"), "Line 1,402 has 5 values"),
         (CLEAN.replace(LATE, "\n9,n1,5" + LATE).replace(",", " "), "Line 1,402 has 3 values"),
         (CLEAN.replace(LATE, '\n1400,"n2,').replace("1450,n1", '1450,n1"'), "not closed"),
@@ -76,6 +119,14 @@ def test_large_and_small_files_read_alike(form, read_as_large, monkeypatch):
 def test_a_fault_far_down_a_large_file_is_placed(content, message, read_as_large):
     with pytest.raises(KvizError, match=message):
         read_as_large(content)
+
+
+def test_a_long_row_is_found_where_pandas_begins_a_chunk():
+    width, chunk = 64, 2**13  # pandas takes about 2**19 cells at a time
+    lines = [",".join(["1.5"] * width)] * (chunk + 10)
+    lines[chunk] += ",9"
+    with pytest.raises(KvizError, match=f"Line {chunk + 1:,} has 65 values"):
+        read_bytes("\n".join(lines).encode(), "a.csv")
 
 
 def test_too_many_rows_are_refused_before_any_are_parsed(read_as_large, monkeypatch):

@@ -35,7 +35,6 @@ def read_text(text, **options):
         ("Points\n9 2\n3 4\n5 1\n", [[9, 2], [3, 4], [5, 1]]),
         ("My data\n\n1,2\n3,4\n", [[1, 2], [3, 4]]),
         ("3\n1.5 2\n3 4\n5 1\n", [[1.5, 2], [3, 4], [5, 1]]),
-        ("@relation a\n@attribute x real\n@data\n1.5,2\n3,4\n", [[1.5, 2], [3, 4]]),
     ],
 )
 def test_without_a_header_the_first_row_is_a_point(text, points):
@@ -76,6 +75,9 @@ def test_without_a_header_the_first_row_is_a_point(text, points):
         ("mass (g) length (mm)\n3 45\n2 60\n", ("mass (g)", "length (mm)"), [3, 45]),
         ("body mass    bill length\n3.5    45\n2    60\n", ("body mass", "bill length"), [3.5, 45]),
         ("running speed\n8.5\n12\n", ("running speed",), [8.5]),
+        ("Author,Ann\n\nsecond,count\n3,45\n2,60\n", ("second", "count"), [3, 45]),
+        ("Height, income, and names\nx,y,name\n3,45,a\n2,60,b\n", ("x", "y"), [3, 45]),
+        ("tall,heavy\nmetres,kilos\n3,45\n2,60\n", ("tall", "heavy"), [3, 45]),
         ("Rows,2\n\nname,value\na,1.5\nb,3\n", ("value",), [1.5]),
         ("name,score\nPlayer 1,25\nPlayer 2,31\n", ("score",), [25]),
         ("x,y,tags\n1.5,2,3;4;5\n3,4,6;7\n", ("x", "y"), [1.5, 2]),

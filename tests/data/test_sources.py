@@ -247,10 +247,10 @@ def test_an_oversized_file_or_stream_is_refused(tmp_path, monkeypatch):
 def test_heavy_libraries_are_imported_only_when_needed():
     script = (
         "import sys, kviz.data as data\n"
-        "def show(): print(sorted({'pandas', 'chardet'} & sys.modules.keys()))\n"
+        "def show(): print(sorted({'pandas', 'charset_normalizer'} & sys.modules.keys()))\n"
         "data.read('blobs'); data.read('iris'); show()\n"
         "data.read_bytes(b'x\\n1\\n', 'a.csv'); show()"
     )
     root = Path(__file__).parents[2]
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True)
-    assert printed.splitlines() == ["[]", "['chardet']"]
+    assert printed.splitlines() == ["[]", "['charset_normalizer']"]

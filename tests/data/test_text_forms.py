@@ -97,34 +97,14 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_gives_the_same_points(form):
+def test_every_form_gives_the_same_points(form, either_path):
     data = read_bytes(FORMS[form].encode(), "people.csv")
     assert data.points.tolist() == POINTS
     assert data.columns == ("height", "income")
-    assert data.rows.tolist() == [0, 1, 2, 3, 4]
-    assert (data.account.rows_read, data.account.rows_dropped) == (5, 0)
+    assert data.account.rows_dropped == 0
 
 
 @pytest.mark.parametrize("form", ["a title", "a total", "a source line", "the header repeated"])
 def test_skipped_lines_are_accounted_for(form):
     (note,) = read_bytes(FORMS[form].encode(), "people.csv").account.notes
     assert note.startswith("Skipped 1 line")
-
-
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-def test_common_encodings_need_no_option(encoding):
-    data = read_bytes("Größe;Coût (€)\n1,5;2\n3;4\n".encode(encoding), "a.csv")
-    assert data.columns == ("Größe", "Coût (€)")
-    assert data.points.tolist() == [[1.5, 2], [3, 4]]
-
-
-def test_other_encodings_can_be_named():
-    data = read_bytes("身高,体重\n170,60\n".encode("gbk"), "a.csv", encoding="gbk")
-    assert data.columns == ("身高", "体重")
-
-
-def test_a_byte_order_mark_never_hides_the_first_number():
-    data = read_bytes("1.5,2\n3,4\n".encode("utf-8-sig"), "a.csv", encoding="utf-8")
-    assert data.points.tolist() == [[1.5, 2], [3, 4]]
