@@ -17,11 +17,11 @@ from urllib.parse import quote, unquote
 import numpy as np
 from scipy.io.arff import ArffError, loadarff
 
+from kviz.data.decoding import decoded, from_line
 from kviz.data.limits import check_shape
 from kviz.data.objects import table_from_columns
 from kviz.data.options import Options
 from kviz.data.table import Table
-from kviz.data.text import _decoded
 from kviz.errors import KvizError
 from kviz.words import count
 
@@ -55,7 +55,7 @@ class _PlainLines(io.TextIOBase):
     def _filled(self, text: TextIO) -> Iterator[str]:
         for line in text:
             self.number += 1
-            if plain := _SPECIAL.sub(_escaped, line.strip("\ufeff\x1a\0 \t\r\n")).strip():
+            if plain := _SPECIAL.sub(_escaped, line.strip("\x1a\0 \t\r\n")).strip():
                 yield plain
 
     def _rewritten(self, lines: Iterator[str]) -> Iterator[str]:
@@ -79,15 +79,21 @@ class _PlainLines(io.TextIOBase):
 
 
 def table_from_arff(stream: BinaryIO, name: str, options: Options) -> Table:
-    text = _decoded(stream, name, options.encoding)
+    text, notes = decoded(stream, name, options.encoding)
     try:
-        return _table(text, name, options)
+        _check_limits(from_line(text, 0))
+        table = _table(from_line(text, 0), name, options)
+    except UnicodeError as error:
+        raise KvizError(
+            f"Cannot read '{name}' as {text.encoding}. Try another --encoding."
+        ) from error
     finally:
         text.detach()
+    table.notes[:0] = notes
+    return table
 
 
 def _table(text: TextIO, name: str, options: Options) -> Table:
-    _check_limits(text)
     lines = _PlainLines(text)
     try:
         records, _ = loadarff(lines)
@@ -110,7 +116,6 @@ def _check_limits(text: TextIO) -> None:
         attributes += start == "@attribute"
         rows += start[:1] not in "@%"
     check_shape(rows, attributes)
-    text.seek(0)
 
 
 def _escaped(found: re.Match[str]) -> str:

@@ -129,3 +129,14 @@ def test_an_option_for_plain_text_is_refused(options, flag):
 
 def test_a_csv_that_mentions_a_keyword_is_still_a_csv():
     assert read_bytes(b"who,x\n@data fan,1\n@bob,5\n", "a.csv").points.tolist() == [[1], [5]]
+
+
+def test_a_guessed_encoding_is_told():
+    data = read_bytes(PLAIN.replace(" x ", " coût ").encode("cp1252"), "a.arff")
+    assert data.columns == ("coût", "y")
+    assert "--encoding" in data.account.notes[0]
+
+
+def test_an_encoding_that_cannot_fit_is_refused():
+    with pytest.raises(KvizError, match="another --encoding"):
+        read_bytes(PLAIN.encode(), "a.arff", encoding="utf-16")
