@@ -286,6 +286,7 @@ def test_the_account_tells_what_was_read_and_left():
         "Known classes, from kind: cat and dog.",
         "Left out: id (identifiers); kind (the known classes).",
         "Skipped 1 line of text above line 4.",
+        "The dropped rows lack x (1 missing). --exclude leaves a column out, and keeps its rows.",
     ]
 
 
