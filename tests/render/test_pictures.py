@@ -1,9 +1,11 @@
 """What a frame shows, read from its pixels."""
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import features
 
 import kviz
 from kviz.kmeans import METRICS
