@@ -74,7 +74,7 @@ def test_rows_with_clusters_are_replaced_only_while_the_input_still_holds_them(c
 def test_python_keeps_a_frames_rows_as_they_were_when_it_was_clustered(tmp_path):
     frame = pd.DataFrame({"name": ["A", "B", "C"], "x": [1.5, 9.5, 2.5]})
     trace = kviz.record(frame, init=[1, 9], with_data=True)
-    frame.sort_values("x", inplace=True)
+    frame.loc[:, "name"] = ["C", "A", "B"]
     table = pd.read_csv(trace.save(tmp_path / "out.csv"))
     assert dict(zip(table.name, table.cluster)) == {"A": 0, "B": 1, "C": 0}
 
