@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from itertools import permutations
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,6 +13,8 @@ from kviz.kmeans.arrays import Indices
 
 if TYPE_CHECKING:
     from kviz.kmeans.trace import Trace
+
+_FEW_WAYS = 5040  # trying them all takes far less time than importing SciPy
 
 
 class Agreement(NamedTuple):
@@ -52,10 +56,11 @@ def _best_pairs(shared: NDArray[np.intp]) -> tuple[Indices, Indices]:
     """The rows and columns of the one-to-one pairing with the largest sum."""
     if len(shared) > shared.shape[1]:
         return _best_pairs(shared.T)[::-1]
-    # If no two rows want the same column, nothing is better, and SciPy's slow import is spared.
-    favourites = shared.argmax(axis=1)
-    if len(set(favourites.tolist())) == len(shared):
-        return np.arange(len(shared)), favourites
-    from scipy.optimize import linear_sum_assignment
+    rows, columns = np.arange(len(shared)), range(shared.shape[1])
+    if math.perm(len(columns), len(rows)) <= _FEW_WAYS:
+        ways = np.array(list(permutations(columns, len(rows))))
+        return rows, ways[shared[rows, ways].sum(axis=1).argmax()]
+    # This imports in half the time of scipy.optimize. It takes a zero for a forbidden pair.
+    from scipy.sparse import csgraph, csr_matrix
 
-    return linear_sum_assignment(shared, maximize=True)
+    return csgraph.min_weight_full_bipartite_matching(csr_matrix(shared + 1), maximize=True)

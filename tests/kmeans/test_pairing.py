@@ -8,7 +8,10 @@ from kviz.kmeans.pairing import agreement, match
 
 
 @pytest.mark.parametrize(("groups", "k"), [(2, 2), (5, 2), (2, 5), (5, 5), (1, 3)])
-def test_no_pairing_keeps_more_points(groups, k):
+@pytest.mark.parametrize("by_scipy", [False, True])
+def test_no_pairing_keeps_more_points(groups, k, by_scipy, monkeypatch):
+    if by_scipy:
+        monkeypatch.setattr("kviz.kmeans.pairing._FEW_WAYS", 0)
     rng = np.random.default_rng(0)
     for _ in range(40):
         labels, to = rng.integers(-1, groups, 30), rng.integers(k, size=30)
