@@ -79,7 +79,7 @@ READ = Options(
     option("--columns", str, "The columns to cluster, by name or position.", "A,B"),
     option("--exclude", str, "Columns to leave out.", "A,B"),
     option("--truth", str, "A column of known classes, to compare with.", "COLUMN"),
-    option("--sheet", str, "A workbook's sheet (default: the first).", "NAME"),
+    option("--sheet", str, "A workbook's sheet, or a .mat file's variable.", "NAME"),
     option("--encoding", str, "A text file's encoding, if not Unicode or cp1252.", "NAME"),
     option("--delimiter", str, "Between columns: a character, tab or space.", "MARK"),
     option("--decimal", str, "The decimal mark: point or comma.", "MARK"),

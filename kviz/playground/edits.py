@@ -27,7 +27,7 @@ def painted(data: Dataset, view: View, places: Points) -> Dataset:
     corners = in_data_units(view, np.array([[left, bottom], [right, top]]))
     decimals = np.ceil(np.log10(_FINENESS / np.ptp(corners, axis=0))).astype(int)
     new = np.column_stack([*map(np.round, in_data_units(view, places).T, decimals)])
-    rows = data.account.rows_read + np.arange(len(new))
+    rows = max(data.account.rows_read, data.rows.max(initial=-1) + 1) + np.arange(len(new))
     return _edited(
         data,
         np.concatenate([data.points, new]),
