@@ -13,7 +13,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import compress, filterfalse, islice
 from typing import Any, NamedTuple, TextIO
 
 import numpy as np
@@ -21,14 +21,22 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from kviz.data import limits
-from kviz.data.asides import Body, Mask, Texts, end_of, is_aside, sift, suspects, texts_in
+from kviz.data.asides import Body, Mask, Texts, end_of, sift, suspects, texts_in
 from kviz.data.decoding import from_line
 from kviz.data.footers import find_footer
 from kviz.data.grid import finish
 from kviz.data.layout import LOOK_AHEAD, Layout, find_layout
 from kviz.data.numerals import MISSING, PADDING, Cell, is_missing, is_text, numeral, spelled
 from kviz.data.options import SPACES, Options
-from kviz.data.parsing import FLAGS, SAMPLE, Style, parse_column, plain_mark, shown_mark
+from kviz.data.parsing import (
+    FLAGS,
+    SAMPLE,
+    Style,
+    first_present,
+    parse_column,
+    plain_mark,
+    shown_mark,
+)
 from kviz.data.rows import Row, filled_rows
 from kviz.data.splitting import Splitter, check_quotes, swallows_rows
 from kviz.data.table import Table
@@ -43,6 +51,7 @@ _IS_OLD_PANDAS = tuple(map(int, re.findall(r"\d+", pd.__version__)[:2])) < (3, 1
 _BLOCK = 1 << 16  # characters
 _MANY = 10_000  # rows that are worth one more pass over the file, to spare splitting them
 _FEW = 20  # characters in a whole column that are no part of a plain number
+_PADDED = re.compile(r"0\d+")
 _INNER_NUL = re.compile("\0[^\0\n\x1a]")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
@@ -113,7 +122,7 @@ class Bulk:
         limits.check_shape(0, rows[len(rows) // 2].width)
         layout = find_layout(rows, options, delimiter)
         below = rows[layout.start :]
-        body = [row for row in below if not is_aside(row, layout)]
+        body = sift(below, layout).rows
         if not body or splitter.rewrites(from_line(text, body[0].line - 1).readline()):
             raise _Irregular
         head = [[row.at(position) for row in body] for position in range(layout.width)]
@@ -149,13 +158,11 @@ class Bulk:
             plain -= set(doubted)
             for position, column in zip(doubted, self._columns(doubted, plain, mark)):
                 cells[position] = column.cells[kept]
-        samples = (self.head[p] if p in plain else cells[p] for p in range(width))
-        style = Style.of(samples, self.options, delimiter)
-        for position in plain:  # later cells of another column may have shown another mark
-            if (
-                cells[position].dtype.kind in "fO"
-                and plain_mark(self.head[position], style) != mark
-            ):
+        if len(plain) < width:  # later cells of the other columns may show another mark
+            samples = (self.head[p] if p in plain else cells[p] for p in range(width))
+            style = Style.of(samples, self.options, delimiter)
+            marked = (self.head[p] for p in plain if cells[p].dtype.kind in "fO")
+            if plain_mark([], style) != mark and any(shown_mark(h) != mark for h in marked):
                 raise _Irregular
 
         start = self.first.number - self.layout.first
@@ -175,7 +182,8 @@ class Bulk:
         by_path = path and skipped <= 1 and text.newlines in ("\n", "\r\n")
         by_path = by_path and codecs.lookup(text.encoding).name in ("utf-8", "utf-8-sig")
         # A column past the table's width is nearly always empty.
-        repetitive = {p for p in wanted if p >= len(self.head) or _repeats_words(self.head[p])}
+        as_text = {*wanted} - plain
+        repetitive = {p for p in as_text if p >= len(self.head) or _repeats_words(self.head[p])}
         missing = _MISSING + [word for word in self.options.missing_words if word.isalpha()]
         settings: dict[str, Any] = {"na_values": dict.fromkeys(plain, missing)}
         if len(wanted) < self.fields:
@@ -192,14 +200,14 @@ class Bulk:
                 sep=r"\s+" if delimiter == SPACES else delimiter,
                 header=None,
                 names=range(self.fields),
-                dtype={p: "category" if p in repetitive else object for p in {*wanted} - plain},
+                dtype={p: "category" if p in repetitive else object for p in as_text},
                 decimal=mark if plain else ".",
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 **settings,
             )
-        return [_Parsed.of(frame.pop(position), position in plain) for position in wanted]
+        return [_Parsed.of(series, position in plain) for position, series in frame.items()]
 
     def _lines(self, columns: Sequence[_Parsed]) -> Lines:
         """The line on which each row begins, and then the line after the last."""
@@ -264,7 +272,7 @@ class Bulk:
     def _numbers(self, cells: NDArray, position: int, body: Body, mark: str) -> NDArray | None:
         """A plain column's cells, or None if it takes the text of them all to be sure."""
         head = self.head[position]
-        if any(re.fullmatch(r"0\d+", str(row.at(position))) for row in body.rows):
+        if any(map(_PADDED.fullmatch, (str(row.at(position)) for row in body.rows))):
             return None
         if cells.dtype == object:  # one odd cell, or a total's label, made pandas keep many as text
             if bool in set(map(type, cells)):
@@ -281,7 +289,7 @@ class Bulk:
         if cells.dtype.kind not in "iuf" or (cells.dtype.kind == "f" and np.isinf(cells).any()):
             return None
         # Later cells of a sparse column may show the decimal mark that other columns go by.
-        is_open = sum(not is_missing(cell) for cell in head) < SAMPLE and not shown_mark(head)
+        is_open = len(first_present(head)) < SAMPLE and not shown_mark(head)
         return None if is_open and cells.dtype.kind == "f" else cells
 
     def _wanted_lines(self, wanted: Mask) -> Iterator[str]:
@@ -319,7 +327,7 @@ def _array(lines: Lines) -> NDArray[np.int64]:
 def _is_plain(head: Sequence[Cell], mark: str, style: Style) -> bool:
     """Whether a column begins with numbers as a program writes them, with this decimal mark."""
     form = re.compile(rf"[-+]?(?!0\d)\d*(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
-    are_plain = all(is_missing(cell) or form.fullmatch(str(cell)) for cell in head)
+    are_plain = all(map(is_missing, filterfalse(form.fullmatch, map(str, head))))
     return are_plain and mark != style.delimiter and plain_mark(head, style) == mark
 
 
@@ -333,7 +341,7 @@ def _repeats_words(head: Sequence[Cell]) -> bool:
 
 def _may_be_padded(head: Sequence[Cell], cells: NDArray) -> list[int]:
     """The row of the least number, if it is shorter than the first ones, which share a length."""
-    texts = [str(cell) for cell in head if not is_missing(cell)]
+    texts = list(map(str, first_present(head)))
     if len(set(map(len, texts))) != 1 or not all(map(str.isdigit, texts)):
         return []
     values = pd.to_numeric(cells, errors="coerce") if cells.dtype == object else cells

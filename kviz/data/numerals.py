@@ -11,6 +11,7 @@ Cell = str | float  # workbooks, JSON and frames hold true numbers beside text; 
 _CONTROLS = "".join(map(chr, [*range(0x20), 0x7F]))
 PADDING = f" \u00a0\u3000\ufeff{_CONTROLS}"  # what a cell loses at its ends
 _UNSEEN = str.maketrans(_CONTROLS, " " * len(_CONTROLS), "\0\ufeff")
+_UNSEEN |= dict.fromkeys(range(0x80, 0xA0), ord("\ufffd"))  # controls from a wrong encoding
 
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "null", "none", "nil", "\\n"}

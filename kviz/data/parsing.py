@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -20,6 +20,7 @@ SAMPLE = 100
 FLAGS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _INFINITE = re.compile(r"[-+]?(?:inf(?:inity)?|∞)", re.IGNORECASE)
 _PADDED = re.compile(r"0\d+")
+_SIMPLE = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")
 _BLOCK = 256  # cells that are converted at once, if all are plain
 _ENOUGH = 1000  # plain cells, beside which the odd ones of a long column are judged
 
@@ -59,7 +60,10 @@ def parse_column(cells: Cells, style: Style) -> Column:
 
 def shown_mark(cells: Cells) -> str | None:
     """The decimal mark that a column's first numbers show beyond doubt."""
-    first = _first_present(cells)
+    first = first_present(cells)
+    if all(map(_SIMPLE.fullmatch, map(str, first))):  # these cannot disagree, so one will do
+        numerals = (numeral(cell) for cell in first if "." in str(cell))
+        return "." if any(found and found.comma is None for found in numerals) else None
     return _mark_shown(map(numeral, first)) if _is_numeric(first) else None
 
 
@@ -95,14 +99,15 @@ def _parse(cells: Cells, style: Style) -> Column:
 def _sample(cells: Cells) -> list[Cell]:
     """Cells that are not missing, from all along the column."""
     step = len(cells) // SAMPLE
-    spread = _first_present(cells[::step]) if step > 1 else []
-    return spread if len(spread) == SAMPLE else (spread + _first_present(cells))[:SAMPLE]
+    spread = first_present(cells[::step]) if step > 1 else []
+    return spread if len(spread) == SAMPLE else (spread + first_present(cells))[:SAMPLE]
 
 
-def _first_present(cells: Cells) -> list[Cell]:
+def first_present(cells: Cells) -> list[Cell]:
+    """The first cells that are not missing, up to `SAMPLE` of them."""
     if isinstance(cells, np.ndarray) and len(cells) and cells[0] == "":
         cells = cells[cells != ""]  # much faster through a long column with little in it
-    return list(islice((cell for cell in cells if not is_missing(cell)), SAMPLE))
+    return list(islice(filterfalse(is_missing, cells), SAMPLE))
 
 
 def _is_numeric(sample: Sequence[Cell]) -> bool:

@@ -98,7 +98,3 @@ def _written(snapshot: bytes, encoding: str, splitter: Splitter, skipped: int) -
         return (cells for _, cells in splitter.as_written(from_line(text, skipped)) if cells)
 
     return written
-
-
-def _decoded(stream: BinaryIO, name: str, encoding: str | None) -> io.TextIOWrapper:
-    return decoded(stream, name, encoding)[0]
