@@ -30,7 +30,8 @@ def test_right_runs_follow_however_they_are_rounded_and_numbered(metric, decimal
         run = kviz.record(points, 2 + seed % 3, seed=seed, metric=metric, init="partition")
         history = [rng.permutation(state) for state in run.centroids.round(decimals)]
         verdict = kviz.check(points, history, metric=metric)
-        assert verdict, verdict
+        too_coarse = decimals == 1 or (decimals == 2 and metric == "cosine")
+        assert verdict or (too_coarse and verdict.status == "undecided"), verdict
         assert (verdict.iteration, verdict.expected, verdict.given) == (None, None, None)
 
 
@@ -113,12 +114,19 @@ def test_significant_digits_and_mixed_decimals_count_as_rounding():
     assert kviz.check([0, 0, 1, 9, 10, 10], [[0, 10], [0.33, 9.667]])
 
 
-def test_whole_numbers_are_exact_on_small_data_and_rounded_on_wide_data():
-    points, history = [0, 1, 3, 10, 11, 13], [[0, 10], [1, 11]]
-    assert kviz.check(points, history).iteration == 1
+def test_whole_numbers_are_taken_as_rounded_only_on_wide_data_or_when_told():
+    points, history = [0, 0, 2, 10, 10, 12], [[0, 10], [1, 11]]
+    unsure = kviz.check(points, history)
+    assert unsure.status == "undecided" and "--decimals 0" in str(unsure)
     assert kviz.check(points, history, decimals=0)
-    assert "--decimals 0" in kviz.check([0, 0, 2, 10, 10, 12], history).mistake
-    assert kviz.check([0, 1, 3, 200, 201, 203], [[0, 200], [1, 201]])
+    assert kviz.check([0, 0, 2, 200, 200, 202], [[0, 200], [1, 201]])
+
+
+def test_rounded_means_that_are_also_the_medians_are_undecided():
+    verdict = kviz.check([0, 1, 3, 10, 11, 13], [[0, 10], [1, 11]], decimals=0)
+    assert verdict.status == "undecided" and "median" in str(verdict)
+    assert not verdict and not verdict.ok
+    assert (verdict.iteration, verdict.expected, verdict.mistake) == (None, None, None)
 
 
 def test_data_far_from_the_origin_is_judged_as_finely():

@@ -1,3 +1,6 @@
+import json
+
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -102,3 +105,53 @@ def test_the_command_never_replaces_the_history(folder):
     (folder / "history.csv").write_text(PLAIN)
     assert "is the input" in str(run("history.csv", "-o", "history.csv").exception)
     assert (folder / "history.csv").read_text() == PLAIN
+
+
+def test_the_exit_status_tells_an_undecided_history_from_a_wrong_one(folder):
+    (folder / "coarse.csv").write_text(
+        table("iteration,x1,y1,x2,y2\n", "{},{},{},{},{}", [(i, *np.rint(r)) for i, *r in WIDE])
+    )
+    result = run("coarse.csv")
+    assert result.return_value == 4
+    assert "cannot be judged" in result.output and "more digits" in result.output
+
+
+def test_the_command_takes_the_start(folder):
+    (folder / "history.csv").write_text(PLAIN)
+    assert run("history.csv", "--init", "1,1;2,1").return_value == 0
+    result = run("history.csv", "--init", "1,1;5,4")
+    assert result.return_value == 3
+    assert "expected (5, 4), given (2, 1)" in result.output
+
+
+def test_the_start_gives_k_to_bare_coordinates(folder):
+    assert judge(folder, table("x,y\n", "{2},{3}"), init=RIGHT[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("h.npy", lambda path: np.save(path, RIGHT)),
+        ("h.npy", lambda path: np.save(path, ROWS)),
+        ("h.npz", lambda path: np.savez(path, RIGHT)),
+        ("h.npz", lambda path: np.savez(path, *RIGHT)),
+        ("h.npz", lambda path: np.savez(path, labels=[0, 0, 1, 1], history=RIGHT)),
+        ("h.npz", lambda path: kviz.check("points.csv", RIGHT).trace.save(path)),
+        ("h.json", lambda path: path.write_text(json.dumps(RIGHT))),
+        ("h.json", lambda path: path.write_text(json.dumps({"centroids": RIGHT}))),
+        ("h.json", lambda path: kviz.check("points.csv", RIGHT).trace.save(path)),
+    ],
+)
+def test_a_saved_array_is_a_history(folder, name, save):
+    save(folder / name)
+    verdict = kviz.check("points.csv", name)
+    assert verdict and verdict.trace.centroids.tolist() == RIGHT
+
+
+def test_pickled_and_unnamed_arrays_are_refused():
+    np.save("h.npy", np.array([RIGHT, None], dtype=object))
+    np.savez("h.npz", a=RIGHT, b=RIGHT)
+    with pytest.raises(kviz.KvizError, match="Python objects"):
+        kviz.check("points.csv", "h.npy")
+    with pytest.raises(kviz.KvizError, match="arrays a and b"):
+        kviz.check("points.csv", "h.npz")

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 
 from kviz.kmeans import Trace
 from kviz.kmeans.arrays import Floats, Indices
 from kviz.kmeans.external import follow
 from kviz.kmeans.given import given_start
+from kviz.lessons.check.causes import Causes, causes_of, hidden_mistake
 from kviz.lessons.check.departure import Transition, compared
 from kviz.lessons.check.problem import Problem
 from kviz.lessons.check.replay import is_rounded
@@ -36,19 +39,21 @@ def judge(
 
     for trial in trials:
         if trial.follows:
-            hidden = trial.hidden_mistake()
+            hidden = hidden_mistake(trial)
             return _undecided(trial, trace, hidden) if hidden else _follows(trial, trace)
+    causes = cache(causes_of)
     for trial in trials:
-        if not trial.surely_departs and not _is_exactly_wrong(trial):
-            return _undecided(trial, trace, next(iter(trial.causes), None))
-    return _departs(max(trials, key=lambda each: (bool(each.causes), len(each.orders))), trace)
+        if not trial.surely_departs and not _is_exactly_wrong(trial, causes(trial)):
+            return _undecided(trial, trace, None if trial.match else causes(trial).likely)
+    trial = max(trials, key=lambda each: (bool(causes(each).possible), len(each.orders)))
+    return _departs(trial, trace, causes(trial))
 
 
-def _is_exactly_wrong(trial: Trial) -> bool:
+def _is_exactly_wrong(trial: Trial, causes: Causes) -> bool:
     """Whether a mistake gives the very values, which only loose allowances would excuse."""
     if is_rounded(trial.strict) or trial.rounding.surely_single or trial.match:
         return False
-    return bool(trial.causes) and not trial.follows_if_coarse()
+    return bool(causes.possible) and not trial.may_follow_if_coarse()
 
 
 def _follows(trial: Trial, trace: Trace) -> Verdict:
@@ -89,23 +94,22 @@ def _undecided(trial: Trial, trace: Trace, rival: str | None) -> Verdict:
         reason = "Only ties, or the errors of its arithmetic, could make it right."
         remedy = "Subtract in float64 before squaring, and give ties to the lowest cluster."
     lines = [f"The history cannot be judged. {reason}"]
-    if rival and (trial.follows or not trial.match):
+    if rival:
         lines.append(f"This mistake would be written the same: {rival}")
     report = "\n".join([*lines, remedy])
     return Verdict("undecided", _trace(trial, trace, trial.orders), report, f"{reason} {remedy}")
 
 
-def _departs(trial: Trial, trace: Trace) -> Verdict:
+def _departs(trial: Trial, trace: Trace, causes: Causes) -> Verdict:
     iteration, departure = trial.first_wrong()
-    causes, given = trial.causes, departure.after.values
+    mistake, given = causes.likely, departure.after.values
     _, expected, wrong = departure.compared
     lines = [f"Iteration {iteration:,} departs from Lloyd's algorithm."]
     lines += _differences(expected, given, wrong)
-    mistake = causes[0] if len(causes) == 1 else None
     if mistake:
         lines.append(f"Likely cause: {mistake}")
-    elif causes:
-        lines += ["The history cannot tell these causes apart:", *(f"  {each}" for each in causes)]
+    elif causes.possible:
+        lines.append("The history shows too little to tell which mistake gave it.")
     report, trace = "\n".join(lines + _scaling(trial)), _trace(trial, trace, trial.orders)
     return Verdict("departs", trace, report, mistake or "", iteration, expected, given, mistake)
 

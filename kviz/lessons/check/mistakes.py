@@ -30,7 +30,8 @@ class Mistake:
     cause: str
     program: Program
     problem: Problem | None = None  # what it solves, if not the problem that was set
-    parts: tuple[str, ...] = ()  # the causes that it combines
+    yields_to: tuple[str, ...] = ()  # simpler causes, which are preferred if they fit too
+    cuts: bool = False  # whether it is only another way of rounding
 
 
 def wrong_metrics(problem: Problem, others: bool = True) -> Iterator[Mistake]:
@@ -39,7 +40,7 @@ def wrong_metrics(problem: Problem, others: bool = True) -> Iterator[Mistake]:
     for other in METRICS.values():
         if other is metric or (other.angular and space.d == 1):
             continue
-        centre = f"The update takes the {other.centre_name} in place of the {metric.centre_name}."
+        centre = _other_centre(other, metric)
         names = other.name.capitalize(), metric.name.capitalize()
         distance = "Points are assigned by {} distance in place of {}.".format(*names)
         both = f"The run uses the {other.name} metric throughout. Try --metric {other.name}."
@@ -49,19 +50,29 @@ def wrong_metrics(problem: Problem, others: bool = True) -> Iterator[Mistake]:
         if space.d > 1 or metric.angular:
             yield Mistake(distance, Batch(assignment))
         if not other.angular and not metric.angular:
-            yield Mistake(both, Batch(assignment, update), parts=(centre, distance))
+            yield Mistake(both, Batch(assignment, update), yields_to=(centre, distance))
         elif others:
             with suppress(KvizError):  # a point at the origin has no direction
                 solved = Problem(Space(space.dataset, other.name, space.standardized))
                 yield Mistake(both, Batch(solved.nearest), solved, (centre, distance))
 
 
-def mistakes(problem: Problem, decimals: int) -> Iterator[Mistake]:
-    """`decimals` is the most that the history's values have."""
+def mistakes(problem: Problem, decimals: int, others: bool = True) -> Iterator[Mistake]:
+    """`decimals` is the most that the history's values have. `others` is as above."""
     space, nearest = problem.space, problem.nearest
-    yield from wrong_metrics(problem)
-    for cause, update in _wrong_updates(space, decimals):
+    yield from wrong_metrics(problem, others)
+    for cause, update in _wrong_updates(space):
         yield Mistake(cause, Batch(nearest, update))
+    yield Mistake(
+        f"Each centroid is put on a data point, not on the {space.metric.centre_name}.",
+        Batch(nearest, partial(_nearest_members, space)),
+        yields_to=(_other_centre(MANHATTAN, space.metric),),  # few points' median is often one
+    )
+    if decimals <= _MOST_CUT and not space.metric.angular:
+        why = "" if decimals else ", as by integer division or an integer array"
+        cause = f"The values are cut off to {digits_of(decimals)}{why}, not rounded."
+        for cut in (np.trunc, np.floor):
+            yield Mistake(cause, Batch(nearest, partial(_cut, cut, 10**decimals)), cuts=True)
     for cause, lengths in _wrong_distances(space):
         yield Mistake(cause, Batch(Assignment(space, lengths)))
     yield Mistake(
@@ -75,8 +86,12 @@ def mistakes(problem: Problem, decimals: int) -> Iterator[Mistake]:
             for restarts in (True, False):
                 yield Mistake(cause, Online(space, first_count, restarts))
     with suppress(KvizError):
-        for cause, solved in _other_problems(space):
+        for cause, solved in _other_problems(space) if others else ():
             yield Mistake(cause, Batch(solved.nearest), solved)
+
+
+def _other_centre(other: Metric, metric: Metric) -> str:
+    return f"The update takes the {other.centre_name} in place of the {metric.centre_name}."
 
 
 def _lengths(metric: Metric) -> Lengths:
@@ -88,7 +103,7 @@ def _centres(space: Space, metric: Metric, clusters: Clusters, rows: slice = sli
     return np.array([metric.centres(space.points[rows], way[rows], k) for way in clusters.labels])
 
 
-def _wrong_updates(space: Space, decimals: int) -> Iterator[tuple[str, Callable[..., Floats]]]:
+def _wrong_updates(space: Space) -> Iterator[tuple[str, Callable[..., Floats]]]:
     metric, rows = space.metric, space.dataset.rows
     yield (
         "The centroids did not move: the update was skipped, or not stored.",
@@ -99,15 +114,6 @@ def _wrong_updates(space: Space, decimals: int) -> Iterator[tuple[str, Callable[
     for row, rest in ((rows[0], slice(1, None)), (rows[-1], slice(-1))) if space.n > 1 else ():
         cause = f"The point in row {row + 1:,} is left out of every update."
         yield cause, partial(_centres, space, metric, rows=rest)
-    yield (
-        f"Each centroid is put on a data point, not on the {metric.centre_name}.",
-        partial(_nearest_members, space),
-    )
-    if decimals <= _MOST_CUT and not metric.angular:
-        why = "" if decimals else ", as by integer division or an integer array"
-        for cut in (np.trunc, np.floor):
-            cause = f"The values are cut off to {digits_of(decimals)}{why}, not rounded."
-            yield cause, partial(_cut, cut, 10**decimals)
     if metric is not EUCLIDEAN:
         return
     yield "Each mean includes the old centroid.", _with_the_old_centroid
@@ -150,8 +156,10 @@ def _nearest_members(space: Space, clusters: Clusters) -> Floats:
 def _wrong_distances(space: Space) -> Iterator[tuple[str, Lengths]]:
     right = _lengths(space.metric)
     yield "Points go to the farthest centroid, not the nearest.", lambda p, c: -right(p, c)
+    yield "The last centroid is never offered any point.", partial(_all_but_the_last, right)
     if space.metric.angular or space.d == 1:
         return
+    yield "Points go to the centroid with the largest dot product.", lambda p, c: -p @ c.T
     for column, name in enumerate(space.dataset.columns[:_MOST_COLUMNS]):
         only = slice(column, column + 1)
         yield f"Distances use only the column '{name}'.", partial(_within, right, only)
@@ -168,6 +176,12 @@ def _wrong_distances(space: Space) -> Iterator[tuple[str, Lengths]]:
             "too, with --standardize.",
             lambda p, c: right(p / spread, c / spread) * spread.max(),
         )
+
+
+def _all_but_the_last(lengths: Lengths, points: Floats, before: Floats) -> Floats:
+    found = lengths(points, before)
+    found[:, -1] = 2 * found.max(axis=1) + 1
+    return found
 
 
 def _within(lengths: Lengths, columns: slice, points: Floats, before: Floats) -> Floats:

@@ -16,7 +16,7 @@ _UNROUNDED = 13  # significant digits; a float64 with this many is not a rounded
 _SINGLE_DIGITS = 7  # the significant digits that a float32 holds
 _BY_HAND = 4  # decimals; up to here people mix precisions, as in 2.33 beside 3.667
 # Rounding is plausible if the widest column spans this many of the last decimal, or whole numbers.
-_LEAST_STEPS, _LEAST_WHOLE_STEPS = 8, 50
+LEAST_STEPS, _LEAST_WHOLE_STEPS = 8, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +64,12 @@ def rounding_of(written: Floats, extent: float, decimals: int | None) -> Roundin
     significant = np.where(written == 0, 0, 10.0 ** (_powers(written) + 1 - most))
     significant *= (digits <= most) & (2 <= most < _UNROUNDED)
     if usual <= _BY_HAND:
-        unit = 10.0 ** -np.maximum(places, min(usual, 2))
+        unit = 10.0 ** -np.maximum(places, np.maximum(finest > 0, min(usual, 2)))
         coarsest = 10.0 ** -np.maximum(places, min(usual, 1 if usual <= 2 else 2))
     else:
         unit = coarsest = 10.0 ** -np.maximum(finest, usual)
     plausible = np.maximum(
-        unit * (unit <= extent / np.where(unit < 1, _LEAST_STEPS, _LEAST_WHOLE_STEPS)),
+        unit * (unit <= extent / np.where(unit < 1, LEAST_STEPS, _LEAST_WHOLE_STEPS)),
         significant * (significant <= extent / _LEAST_WHOLE_STEPS) * (most >= 3),
     )
     last_bits = 1e-14 * np.abs(written)  # for a centroid far larger than any point
@@ -118,8 +118,9 @@ class Magnitudes:
         self._largest = np.maximum(-self.low, self.high) + shift
         self.floor = 1e-9 * self.extent + self._lost(4 * DOUBLE)
         # |x|² − 2xc + |c|² is excused in a pass only while its error is this small beside a
-        # typical squared distance.
-        self._small_slack = 1e-4 * float(np.square(self._spread).sum())
+        # squared difference in the narrowest column.
+        varying = self._spread[self._spread > self.floor]
+        self._small_slack = 1e-3 * float(min(varying, default=0)) ** 2
 
     def _lost(self, roundoff: float) -> Floats:
         """Storing the values and their mean, and 4.5 standard deviations of a running sum."""
@@ -130,9 +131,9 @@ class Magnitudes:
 
     def single(self, narrow: bool) -> Arithmetic:
         """The errors of float32 that are too small to hide a mistake."""
-        # Those are two units in the last place, and a fiftieth of one point's pull on a mean.
+        # Those are two units in the last place, and a tenth of one point's pull on a mean.
         stored = np.minimum(4 * SINGLE * self._largest, 1e-3 * self._spread.max()) * narrow
-        summed = np.minimum(self._lost(SINGLE), 0.02 * self._spread.max() / self._n)
+        summed = np.minimum(self._lost(SINGLE), 0.1 * self._spread.max() / self._n)
         roundoff = SINGLE if narrow else DOUBLE
         return Arithmetic(self.floor + stored + summed, roundoff, self._small_slack, narrow)
 

@@ -9,7 +9,7 @@ import numpy as np
 from kviz.kmeans.arrays import Floats, Indices, Labels
 from kviz.lessons.check.ties import Ties
 
-_MOST_POINTS, _MOST_UNKNOWNS, _MOST_COLUMNS = 100_000, 400, 16
+_MOST_POINTS, _MOST_UNKNOWNS, _MOST_COLUMNS = 100_000, 1500, 16
 _MOST_NODES = 200  # of the search; a limit on time would make the verdict depend on the machine
 
 
@@ -29,23 +29,29 @@ def solved_way(ties: Ties, order: Indices) -> Iterator[Labels]:
         return
     from scipy.optimize import Bounds, LinearConstraint, milp
 
-    constraints = [LinearConstraint(1.0 * (place == np.arange(len(places))[:, None]), sizes, sizes)]
+    all_join = LinearConstraint(1.0 * (place == np.arange(len(places))[:, None]), sizes, sizes)
+    pulls, bounds, on_a_value = [], [], []
     for j in np.unique(cluster):
-        target = after.state.places[order[j]], after.allowance[order[j]]
-        pulls = _pulls(ties, places[place], *target) * (cluster == j)
-        settled = _pulls(ties, space.embedded[ties.settled[j]], *target).sum(axis=1)
-        constraints.append(LinearConstraint(pulls, ub=-settled))
-    found = milp(
-        np.zeros(len(place)),
-        integrality=1,
-        bounds=Bounds(0, sizes[place]),
-        constraints=constraints,
-        options={"node_limit": _MOST_NODES},
-    )
-    if found.x is not None:
-        way = np.empty(len(ties.points), dtype=np.uint8)
-        way[place_of.ravel().argsort()] = cluster.repeat(np.rint(found.x).astype(int))
-        yield from ties.labelled(iter([way]))
+        centre, allowance = after.state.places[order[j]], after.allowance[order[j]]
+        settled, tied = space.embedded[ties.settled[j]], places[place]
+        pulls.append(_pulls(ties, tied, centre, allowance) * (cluster == j))
+        bounds.append(-_pulls(ties, settled, centre, allowance).sum(axis=1))
+        values = np.vstack([settled, tied[cluster == j]])
+        on_a_value.append(np.tile((np.abs(values - centre) <= allowance).any(axis=0), 2))
+    # A median that is one of the values mostly has fewer than half of them on each side.
+    for margin in [0.0] if space.metric.squared else [0.5, 0.0]:
+        most = np.concatenate(bounds) - margin * np.concatenate(on_a_value)
+        found = milp(
+            np.zeros(len(place)),
+            integrality=1,
+            bounds=Bounds(0, sizes[place]),
+            constraints=[all_join, LinearConstraint(np.vstack(pulls), ub=most)],
+            options={"node_limit": _MOST_NODES},
+        )
+        if found.x is not None:
+            way = np.empty(len(ties.points), dtype=np.uint8)
+            way[place_of.ravel().argsort()] = cluster.repeat(np.rint(found.x).astype(int))
+            yield from ties.labelled(iter([way]))
 
 
 def _pulls(ties: Ties, points: Floats, centre: Floats, allowance: Floats) -> Floats:
@@ -56,4 +62,4 @@ def _pulls(ties: Ties, points: Floats, centre: Floats, allowance: Floats) -> Flo
         [points - share * (centre + allowance), share * (centre - allowance) - points]
     )
     # No more than half of the points lie beyond a median.
-    return (beyond / ties.after.magnitudes.extent if metric.squared else (beyond > 0) - 0.5).T
+    return np.where(metric.squared, beyond / ties.after.magnitudes.extent, (beyond > 0) - 0.5).T

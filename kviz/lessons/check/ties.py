@@ -55,11 +55,8 @@ class Ties:
             return lengths + 2 * error * np.abs(lengths)
         # As |x|² − 2xc + |c|², a squared distance is off in proportion to (|x| + |c|)².
         slack = error * np.square(2 * np.linalg.norm(points, axis=1) + lengths)
-        return (
-            lengths
-            + np.hypot(lengths, np.sqrt(slack.clip(max=arithmetic.most_slack)))
-            - abs(lengths)
-        )
+        slack = np.minimum(slack, arithmetic.most_slack + error * np.square(lengths))
+        return lengths + np.hypot(lengths, np.sqrt(slack)) - np.abs(lengths)
 
     def _taken_along(self) -> Indices:
         """The points that may have left their clusters to refill empty ones, as in scikit-learn."""

@@ -56,7 +56,7 @@ class Written:
         """(..., d) -> (...): whether embedded centres, give or take `spread`, are centroid `j`."""
         values, room = self.values[j], self.arithmetic.noise + spread
         if not self.space.metric.angular:
-            return (np.abs(centres - values) <= room + self.rounding[j]).all(axis=-1)
+            return np.asarray((np.abs(centres - values) <= room + self.rounding[j]).all(axis=-1))
         # Some length along the direction must round to the values, in every column at once.
         room = self.rounding[j] + room * np.linalg.norm(values, axis=-1, keepdims=True)
         along, size = np.where(centres < 0, -values, values), np.abs(centres) + 1e-150
@@ -74,7 +74,8 @@ class Written:
         """
         places, low, high = self.state.places, self.magnitudes.low, self.magnitudes.high
         among = (np.abs(places - places.clip(low, high)) <= self.allowance).all(axis=1)
-        for j in np.flatnonzero(among & (~places.any(axis=1) | (refuge == "a point"))).tolist():
+        at_origin = (np.abs(places) <= self.magnitudes.floor).all(axis=1)
+        for j in np.flatnonzero(among & (at_origin | (refuge == "a point"))).tolist():
             among[j] = len(self.points_at(j)) > 0
         return self.agreement(*before) | among | (refuge == "anywhere")
 
