@@ -95,7 +95,8 @@ def record(
 def read(data: Any, **options: Any) -> Dataset:
     """Any source as a Dataset, with a warning of anything unexpected. A trace gives its points."""
     check_keywords(options, READ_OPTIONS)
-    given = [name.replace("_", "-") for name, value in options.items() if value is not None]
+    defaults = sources.read.__kwdefaults__ or {}
+    given = [name.replace("_", "-") for name in options if options[name] is not defaults[name]]
     if given and (is_trace(data) or isinstance(data, Dataset)):
         raise KvizError(f"These points have been read already, so leave out --{given[0]}.")
     if isinstance(data, Dataset):

@@ -39,6 +39,8 @@ def describe(data: Reading) -> list[str]:
     if account.rows_dropped:
         rows += f"; dropped {account.rows_dropped:,} with missing values, leaving "
         rows += f"{len(data.points):,}"
+    elif len(data.points) < account.rows_read:
+        rows += f", which hold {count(len(data.points), 'point')}"
     lines = [f"{rows}.", f"Using {count(len(data.columns), 'column')}: {some(data.columns)}."]
     if data.truth is not None:
         lines.append(f"Known classes, from {data.truth.column}: {some(data.truth.classes)}.")

@@ -36,7 +36,7 @@ def decoded(
         text.detach()
         raise KvizError(
             f"'{name}' is not a table: it holds binary data. "
-            "Unpack it if it is compressed, or save it as CSV, xlsx, JSON or npy.\n"
+            "Unpack it if it is compressed, or save it as CSV, xlsx, Parquet or npy.\n"
             "If it is UTF-16 text with no byte order mark, give --encoding utf-16-le."
         )
     text.seek(0)

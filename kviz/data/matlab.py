@@ -8,7 +8,6 @@ from typing import BinaryIO
 
 import numpy as np
 
-from kviz.data.account import some
 from kviz.data.limits import check_shape
 from kviz.data.lookup import find
 from kviz.data.matfile import Variable, variables_in, variables_in_text
@@ -16,7 +15,7 @@ from kviz.data.objects import table_from_columns
 from kviz.data.options import Options
 from kviz.data.table import Table
 from kviz.errors import KvizError
-from kviz.words import count
+from kviz.words import count, some
 
 _COLOURS = ("red", "green", "blue")
 # A matrix of at most 4 rows, and 5 times as many columns, has a point in each column.

@@ -30,6 +30,7 @@ _NUMERAL = re.compile(
     r"(?P<after>-)?\s*"
     rf"(?:(?P<symbol>[%‰°]|{_CURRENCY})|(?P<unit>°?{_WORD}(?:/{_WORD})?\.?))?(?P<close>\))?"
 )
+SIMPLE = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")  # as programs write numbers
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY}\s*-|-\s*{_CURRENCY}")
 _WRITTEN_WITH = {
     # Groups of two before the last are Indian: 12,34,567.
@@ -63,6 +64,8 @@ def is_missing(cell: Cell) -> bool:
 
 def is_number(cell: Cell) -> bool:
     """Whether a cell is a number beyond doubt. "100m" and "3P" may as well be names."""
+    if isinstance(cell, str) and SIMPLE.fullmatch(cell):  # a short cut for the commonest
+        return True
     found = numeral(cell)
     return found is not None and not found.unit
 

@@ -12,7 +12,7 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
-from kviz.data.numerals import Cell, Numeral, is_date, is_missing, numeral, spelled
+from kviz.data.numerals import SIMPLE, Cell, Numeral, is_date, is_missing, numeral, spelled
 from kviz.data.options import Options
 from kviz.data.table import Cells, Column, Values
 
@@ -20,7 +20,6 @@ SAMPLE = 100
 FLAGS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _INFINITE = re.compile(r"[-+]?(?:inf(?:inity)?|∞)", re.IGNORECASE)
 _PADDED = re.compile(r"0\d+")
-_SIMPLE = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")
 _BLOCK = 256  # cells that are converted at once, if all are plain
 _ENOUGH = 1000  # plain cells, beside which the odd ones of a long column are judged
 
@@ -61,7 +60,7 @@ def parse_column(cells: Cells, style: Style) -> Column:
 def shown_mark(cells: Cells) -> str | None:
     """The decimal mark that a column's first numbers show beyond doubt."""
     first = first_present(cells)
-    if all(map(_SIMPLE.fullmatch, map(str, first))):  # these cannot disagree, so one will do
+    if all(map(SIMPLE.fullmatch, map(str, first))):  # these cannot disagree, so one will do
         numerals = (numeral(cell) for cell in first if "." in str(cell))
         return "." if any(found and found.comma is None for found in numerals) else None
     return _mark_shown(map(numeral, first)) if _is_numeric(first) else None

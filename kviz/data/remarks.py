@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kviz.data.account import some
 from kviz.data.numerals import spelled
 from kviz.data.roles import counts_rows, few_values, is_named_as_measure, is_whole, present
 from kviz.data.table import Values
+from kviz.words import some
 
 _ENOUGH_ROWS = 20
 _MOST_REMARKS = 3  # of each kind

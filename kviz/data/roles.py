@@ -156,7 +156,11 @@ def _is_named_row_number(name: str, values: Values, column: Column, table: Table
         return name == "#" or name.startswith("row") or unbroken or (rising and len(name) > 1)
     if not counts_rows(values):
         return False
-    if name.endswith("id") or re.fullmatch(r".* (?:no|nr|number|index)", name):
+    if (
+        (has_header and not name)
+        or name.endswith("id")
+        or re.fullmatch(r".* (?:no|nr|number|index)", name)
+    ):
         return True
     # R's name for the row names that it reads back
     others = _other_numbers(column, table)

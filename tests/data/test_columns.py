@@ -299,3 +299,13 @@ def test_a_column_with_nearly_all_the_variance_is_named():
 @pytest.mark.parametrize("points", [[[0, 0], [1, 2]], [[1, 1], [1, 1]], [[0], [9]]])
 def test_balanced_constant_or_single_columns_need_no_advice(points):
     assert scale_note(np.array(points, dtype=float), "xy"[: len(points[0])]) is None
+
+
+def test_a_frames_index_is_left_out_wherever_it_was_moved():
+    data = read_bytes(b"x,y,\n1.5,2,0\n3.5,1,1\n4,7,2\n", "data.csv")
+    assert data.account.left_out == (("column 3", "row numbers"),)
+
+
+def test_the_account_tells_when_some_rows_are_no_points():
+    data = read_bytes(b"x,y\ncm,kg\n1.5,2\n3.5,1\n", "data.csv")
+    assert describe(data)[0] == "Read 3 rows from data.csv, which hold 2 points."
