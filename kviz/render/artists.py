@@ -11,14 +11,25 @@ from matplotlib.collections import LineCollection, PathCollection, PolyCollectio
 from matplotlib.font_manager import FontProperties
 from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
+from matplotlib.patches import FancyBboxPatch
 from matplotlib.path import Path
 from matplotlib.text import Text as Label
-from matplotlib.transforms import Bbox, IdentityTransform, Transform, TransformedBbox, offset_copy
+from matplotlib.transforms import (
+    Affine2D,
+    Bbox,
+    IdentityTransform,
+    ScaledTranslation,
+    Transform,
+    TransformedBbox,
+    offset_copy,
+)
 
 from kviz.render import glyphs
 from kviz.render.marks import (
+    ALIGN,
     DASH,
     PILL_PAD,
+    PILL_RADIUS,
     SOLID,
     Bars,
     Discs,
@@ -71,6 +82,8 @@ class Artists:
                 case Discs():
                     yield from self._discs(mark)
                 case Text():
+                    if mark.pill is not None:
+                        yield self._pill(mark)
                     yield self._text(mark)
                 case Picture():
                     yield self._picture(mark)
@@ -148,7 +161,7 @@ class Artists:
             text, font = drawable(text, size, mark.bold)
         drop = glyphs.CAP_HEIGHT * size / 2
         x, y = (0, -drop) if mark.upright else (drop, 0)
-        label = Label(
+        return Label(
             mark.x,
             mark.y,
             text,
@@ -162,11 +175,22 @@ class Artists:
             usetex=False,
             transform=offset_copy(self._transform, self._figure, x, y, units="points"),
         )
-        if mark.pill is not None:
-            # The aspect squashes the padding above and below, where the text's box has its own.
-            plate = {"boxstyle": f"round,pad={PILL_PAD[0]}", "mutation_aspect": 0.6, "linewidth": 0}
-            label.set_bbox(plate | {"facecolor": self._rgb[mark.pill]})
-        return label
+
+    def _pill(self, mark: Text) -> Artist:
+        """The plate behind a text. matplotlib's own box differs from one version to the next."""
+        size = mark.size * self._unit
+        span = glyphs.width(mark.text, size, mark.bold)
+        width, height = span + 2 * PILL_PAD[0] * size, (1 + 2 * PILL_PAD[1]) * size
+        in_points = Affine2D().scale(1 / 72) + self._figure.dpi_scale_trans
+        return FancyBboxPatch(
+            (-span * ALIGN[mark.align] - PILL_PAD[0] * size, -height / 2),
+            width,
+            height,
+            boxstyle=f"round,pad=0,rounding_size={PILL_RADIUS * size}",
+            facecolor=self._rgb[mark.pill],
+            linewidth=0,
+            transform=in_points + ScaledTranslation(mark.x, mark.y, self._transform),
+        )
 
     def _picture(self, mark: Picture) -> Artist:
         size = np.array(mark.levels.shape[::-1]) * mark.cell / self._scale

@@ -13,8 +13,10 @@ from kviz.data.dataset import Points
 from kviz.render import coverage, glyphs
 from kviz.render.coverage import Levels, Whole
 from kviz.render.marks import (
+    ALIGN,
     DASH,
     PILL_PAD,
+    PILL_RADIUS,
     SOLID,
     Bars,
     Discs,
@@ -229,8 +231,8 @@ class Canvas:
         size = mark.size * self._scale
         span = glyphs.width(mark.text, size, mark.bold)
         width, height = round(span + 2 * PILL_PAD[0] * size), round((1 + 2 * PILL_PAD[1]) * size)
-        left = round(x - span * _ALIGN[mark.align] - PILL_PAD[0] * size)
-        codes = self._codes(mark.pill, coverage.plate(width, height, 0.4 * size))
+        left = round(x - span * ALIGN[mark.align] - PILL_PAD[0] * size)
+        codes = self._codes(mark.pill, coverage.plate(width, height, PILL_RADIUS * size))
         plate = self._dense(codes, left, round(y - height / 2))
 
         def draw() -> None:
@@ -242,7 +244,7 @@ class Canvas:
     def _letters(self, mark: Text, x: float, y: float, on: Pixels | None = None) -> Drawing:
         size = mark.size * self._scale
         mask, start, baseline = glyphs.mask(mark.text, size, mark.bold)
-        along = glyphs.width(mark.text, size, mark.bold) * _ALIGN[mark.align] + start
+        along = glyphs.width(mark.text, size, mark.bold) * ALIGN[mark.align] + start
         across = baseline - glyphs.CAP_HEIGHT * size / 2
         if mark.upright:
             left, top = x - along, y - across
@@ -257,6 +259,3 @@ class Canvas:
         if mark.cell > 1:
             codes = codes.repeat(mark.cell, axis=1).repeat(mark.cell, axis=0)
         return self._dense(codes, self._margin, self._margin)
-
-
-_ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}

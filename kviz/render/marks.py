@@ -20,6 +20,8 @@ from kviz.story.theme import INK, Theme
 Roles = NDArray[np.integer]
 
 PILL_PAD = (0.5, 0.36)  # around a text's width and size, as shares of its size
+PILL_RADIUS = 0.4
+ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}  # the share of a text left of its anchor
 DASH = (5.0, 4.0)  # on, off
 STEPS = 5  # of coverage on an edge; more would look the same and pack larger
 SOLID = 15  # the highest level of coverage; 0 is none

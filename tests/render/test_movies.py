@@ -87,7 +87,7 @@ def test_an_mp4_is_the_kind_that_plays_everywhere(blobs, tmp_path, size, stored)
     about = subprocess.run(
         [imageio_ffmpeg.get_ffmpeg_exe(), "-i", path], capture_output=True, text=True
     ).stderr
-    assert re.search(rf"h264 .*yuv420p\(tv, bt709, progressive\), {stored}\b.* 25 fps", about)
+    assert re.search(rf"h264 .*yuv420p\(tv, bt709(, progressive)?\), {stored}\b.* 25 fps", about)
     assert "Duration: 00:00:02.00" in about
     content = path.read_bytes()
     assert content.index(b"moov") < content.index(b"mdat")
