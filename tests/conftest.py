@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import kviz
@@ -27,3 +29,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in item.fixturenames:
             item.add_marker("browser")
+        if os.name == "nt" and item.get_closest_marker("posix"):
+            item.add_marker(pytest.mark.skip(reason="needs a POSIX shell, links or modes"))

@@ -22,6 +22,8 @@ def examples(page):
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
+    if os.name == "nt" and any(language == "sh" for language, _ in examples(page)):
+        pytest.skip("needs a POSIX shell")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "MPLBACKEND": "agg"}
     for language, code in examples(page):

@@ -46,6 +46,7 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("script", ["echo broken >&2; exit 1", "cat >/dev/null"])
 def test_an_encoder_that_fails_or_writes_nothing_is_an_error(blobs, tmp_path, monkeypatch, script):
     encoder = tmp_path / "ffmpeg"
@@ -64,6 +65,7 @@ def test_interrupted_frames_leave_no_folder(blobs, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.posix
 def test_the_input_is_never_replaced_even_through_a_link(tmp_path):
     source = tmp_path / "data.csv"
     source.write_text("a,b\n1,2\n5,3\n2,9\n")
@@ -75,6 +77,7 @@ def test_the_input_is_never_replaced_even_through_a_link(tmp_path):
     assert source.read_text() == "a,b\n1,2\n5,3\n2,9\n"
 
 
+@pytest.mark.posix
 def test_a_replaced_file_keeps_its_permissions(tmp_path):
     path = tmp_path / "private.csv"
     path.touch(0o600)

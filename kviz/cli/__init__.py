@@ -58,7 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         arguments = ["--help"]
     try:
         with _stopping_cleanly(), listening():
-            status = cli.main(arguments, "kviz", standalone_mode=False) or 0
+            # On Windows click would expand ~, ?, * and % in every argument, titles included.
+            status = cli.main(arguments, "kviz", standalone_mode=False, windows_expand_args=False)
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "kviz"
         status = complain(f"{error.format_message()} See '{command} --help'.", 2)
@@ -68,7 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = complain("There is not enough memory for this. Try fewer rows or columns.", 1)
     except (click.Abort, KeyboardInterrupt):
         status = complain("Stopped. No file was left half-written.", 130)
-    sys.exit(status)
+    sys.exit(status or 0)
 
 
 @contextmanager

@@ -143,7 +143,9 @@ def _read_path(given: str, options: Options) -> Dataset:
 def _not_found(given: str, path: Path) -> KvizError:
     if "://" in given:
         return KvizError(f"kviz does not download '{given}'. Save the file, and give its path.")
-    beside = os.listdir(path.parent) if os.access(path.parent, os.R_OK) else []
+    beside = (
+        os.listdir(path.parent) if path.parent.is_dir() and os.access(path.parent, os.R_OK) else []
+    )
     near = get_close_matches(path.name, [*beside, *BUILT_INS], n=1, cutoff=0.7)
     hint = f"Did you mean '{near[0]}'?" if near else "`kviz datasets` lists the built-in ones."
     return KvizError(f"There is no file or data set '{given}'. {hint}")

@@ -20,8 +20,9 @@ Input = StrPath | int | None  # a path, or the descriptor of an open file
 def as_path(path: StrPath) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise KvizError(f"A {type(path).__name__} is not a path. Give a file's name, or a Path.")
-    # Path.expanduser would raise for a name such as "~draft.gif".
-    return Path(os.path.expanduser(path))
+    # "~draft.gif" is a file here, though Windows would take it for another user's home.
+    is_bare = Path(path).name == os.fspath(path) != "~"
+    return Path(path if is_bare else os.path.expanduser(path))
 
 
 def check_output(

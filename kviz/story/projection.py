@@ -31,7 +31,7 @@ def _leading(spread: Points) -> Points:
     """An orthonormal basis that holds the directions of most variance, by subspace iteration."""
     basis = np.random.default_rng(0).standard_normal((spread.shape[1], 24))
     for _ in range(8):
-        basis = np.linalg.qr(spread.T @ (spread @ basis)).Q
+        basis = np.linalg.qr(spread.T @ (spread @ basis))[0]
     return basis
 
 

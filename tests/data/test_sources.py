@@ -225,7 +225,7 @@ def test_a_file_wins_over_a_built_in_but_a_folder_does_not(tmp_path, monkeypatch
         ("date.csv", "Did you mean 'data.csv'"),
         ("blob", "Did you mean 'blobs'"),
         ("no/such.csv", "no file or data set 'no/such.csv'"),
-        ("data.csv/x", "Cannot read"),
+        ("data.csv/x", "Cannot read|no file"),
         (".", "is a folder"),
     ],
 )

@@ -99,7 +99,10 @@ figure, trace = plt.figure(), kviz.record("blobs")
 kviz.save_plot(trace, "a.pdf"); kviz.animate(trace, "a.gif", duration=1)
 print(matplotlib.get_backend(), plt.get_fignums(), figure.axes)
 """
-    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path) == b"svg [1] []\n"
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip()
+        == b"svg [1] []"
+    )
 
 
 def test_slides_have_a_step_on_each_page(blobs, tmp_path):
