@@ -25,17 +25,17 @@ from kviz.output import (
     remove_leftovers,
     write_text,
 )
-from kviz.render import pictures
-from kviz.render.compose import Composer
-from kviz.render.movie import MOVIE_SUFFIXES, parse_budget, stored_size, write_movie
-from kviz.render.pictures import STILL_SUFFIXES
-from kviz.render.sheet import sheet_page
+from kviz.render.compose.composer import Composer
+from kviz.render.compose.sheet import sheet_page
+from kviz.render.encode import pictures
+from kviz.render.encode.movie import MOVIE_SUFFIXES, parse_budget, stored_size, write_movie
+from kviz.render.encode.pictures import STILL_SUFFIXES
 from kviz.story import publish
-from kviz.story.charts import epsilon_scene
+from kviz.story.narrate.charts import epsilon_scene
+from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.stills import still, stills
+from kviz.story.narrate.storyboard import storyboard
 from kviz.story.scene import Scene, Storyboard
-from kviz.story.script import Script
-from kviz.story.stills import still, stills
-from kviz.story.storyboard import storyboard
 from kviz.story.style import Style
 from kviz.words import check_choice, file_size
 
@@ -326,6 +326,6 @@ def plot_epsilon(
 
 
 def plot_scene(scene: Scene, style: Style, ax: Axes | None) -> Axes:
-    from kviz.render.embed import draw_into
+    from kviz.render.mpl.embed import draw_into
 
     return draw_into(ax, scene, style)

@@ -1,11 +1,86 @@
-"""The error and the warnings that kviz raises for things a user can mend."""
+"""Errors and warnings about what a user can mend.
+
+A remedy often names an option, which is `k=3` in Python, `-k 3` in a shell and a control in the
+playground. So it holds the option as data, and each interface spells it in its own terms:
+
+    raise KvizError("The data has 4 distinct points.", Message("Try {}.", Option("k", 4)))
+"""
+
+from __future__ import annotations
 
 import sys
 import warnings
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Option(NamedTuple):
+    """A keyword, with or without a value to give it."""
+
+    name: str
+    value: object = None
+
+
+Spelling = Callable[[Option], str]
+
+
+def as_keyword(option: Option) -> str:
+    """`columns=`, `k=3` or `standardize=True`."""
+    return f"{option.name}={'' if option.value is None else repr(option.value)}"
+
+
+def as_flag(option: Option) -> str:
+    """`--columns`, `-k 3`, `--standardize`, `--no-header` or `--missing=-999`."""
+    name, value = option.name.replace("_", "-"), option.value
+    flag = "-k" if name == "k" else f"--no-{name}" if value is False else f"--{name}"
+    if value is None or isinstance(value, bool):
+        return flag
+    return f"{flag}{'=' if str(value).startswith('-') else ' '}{value}"
+
+
+class Message(str):
+    """A template whose `{}` are filled by options, other messages or plain values.
+
+    As a string it is worded for Python. Users' text goes among the values, never in the template.
+    """
+
+    template: str
+    values: tuple[object, ...]
+
+    def __new__(cls, template: str, *values: object) -> Message:
+        message = super().__new__(cls, template.format(*(worded(v, as_keyword) for v in values)))
+        message.template, message.values = template, values
+        return message
+
+    def __getnewargs__(self) -> tuple[Any, ...]:  # for copy and pickle
+        return self.template, *self.values
+
+
+def worded(text: object, spell: Spelling) -> Any:
+    """`text` with its options spelled by `spell`. Anything that holds none is left as it is."""
+    if isinstance(text, Option):
+        return spell(text)
+    if isinstance(text, Message):
+        return text.template.format(*(worded(value, spell) for value in text.values))
+    return text
+
+
+def joined(texts: list[str], separator: str = " ") -> Message:
+    """As `separator.join(texts)`, which would forget their options."""
+    return Message(separator.join(["{}"] * len(texts)), *texts)
 
 
 class KvizError(ValueError):
-    """A mistake in the input or the options. The message names the cause and the remedy."""
+    """A mistake in the input or the options: its `cause`, and its `remedy`.
+
+    A cause that ends in a line break puts the remedy on a line of its own.
+    """
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        gap = " " if remedy and not cause.endswith("\n") else ""
+        self.cause, self.remedy = cause, remedy
+        self.message = joined([cause, remedy], gap)
+        super().__init__(self.message)
 
 
 class KvizWarning(UserWarning):
@@ -13,7 +88,7 @@ class KvizWarning(UserWarning):
 
 
 class DataWarning(KvizWarning):
-    """What reading dropped, left out or doubts. Commands print it in their account of the data."""
+    """What reading dropped, left out or doubts. Commands print it in their report of the data."""
 
 
 def warn(message: str, category: type[KvizWarning] = KvizWarning) -> None:
@@ -21,4 +96,4 @@ def warn(message: str, category: type[KvizWarning] = KvizWarning) -> None:
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "kviz":
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)
+    warnings.warn(category(message), stacklevel=level)

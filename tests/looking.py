@@ -4,11 +4,11 @@ import numpy as np
 from PIL import Image, ImageSequence
 
 import kviz
-from kviz.render import glyphs
-from kviz.render.compose import Composer
-from kviz.render.marks import Text
-from kviz.render.raster import Painter, film
-from kviz.story.storyboard import storyboard
+from kviz.render.compose.composer import Composer
+from kviz.render.raster.painter import Painter, film
+from kviz.render.text import glyphs
+from kviz.story.marks import Text
+from kviz.story.narrate.storyboard import storyboard
 from kviz.story.style import Style
 
 

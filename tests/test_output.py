@@ -10,20 +10,21 @@ import pytest
 
 import kviz
 from kviz.output import whole_file
-from kviz.render import mp4, raster
+from kviz.render.encode import mp4
+from kviz.render.raster import painter
 
 SUFFIXES = [".gif", ".mp4", ".webp"]
 
 
 def fail_at_frame(monkeypatch, error, frame=3):
-    paint, calls = raster.Painter.paint, iter(range(frame, -1, -1))
+    paint, calls = painter.Painter.paint, iter(range(frame, -1, -1))
 
     def failing(*arguments):
         if not next(calls):
             raise error
         return paint(*arguments)
 
-    monkeypatch.setattr(raster.Painter, "paint", failing)
+    monkeypatch.setattr(painter.Painter, "paint", failing)
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

@@ -64,7 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         command = error.ctx.command_path if error.ctx else "kviz"
         status = complain(f"{error.format_message()} See '{command} --help'.", 2)
     except KvizError as error:
-        status = complain(str(error), 1)
+        status = complain(error.message, 1)
     except MemoryError:
         status = complain("There is not enough memory for this. Try fewer rows or columns.", 1)
     except (click.Abort, KeyboardInterrupt):

@@ -50,7 +50,7 @@ def refuse_idle_options(
 
 def style_of(values: dict[str, Any]) -> dict[str, Any]:
     """The style's keywords, checked."""
-    from kviz.render.movie import parse_budget
+    from kviz.render.encode.movie import parse_budget
     from kviz.story.style import Style
 
     style = STYLE.given(values)

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from kviz.errors import DataWarning, KvizError, KvizWarning
+from kviz.errors import DataWarning, KvizError, KvizWarning, as_flag, worded
 from kviz.output import is_broken_pipe
 from kviz.progress import watching
 from kviz.words import file_size
@@ -70,7 +70,8 @@ def listening() -> Iterator[None]:
             usual(message, category, *details, **more)
         elif str(message) not in said:
             said.add(str(message))
-            say(f"Note: {message}", aside=True)
+            text = message.args[0] if isinstance(message, Warning) else message
+            say(f"Note: {worded(text, as_flag)}", aside=True)
 
     with warnings.catch_warnings(), watching(_bar if sys.stderr.isatty() else None):
         usual, warnings.showwarning = warnings.showwarning, note
@@ -87,7 +88,7 @@ def say(*lines: str, aside: bool = False) -> None:
     _bar.clear()
     stream = sys.stderr if aside else sys.stdout
     if stream is not None:
-        _write("".join(f"{_plain(line, stream)}\n" for line in lines), stream)
+        _write("".join(f"{_plain(worded(line, as_flag), stream)}\n" for line in lines), stream)
 
 
 def say_html(html: str) -> None:
@@ -97,7 +98,7 @@ def say_html(html: str) -> None:
 
 
 def complain(message: str, status: int) -> int:
-    say(*f"Error: {message}".splitlines(), aside=True)
+    say(*f"Error: {worded(message, as_flag)}".splitlines(), aside=True)
     return status
 
 
@@ -108,7 +109,10 @@ def wrote(*paths: Path, aside: bool = False) -> None:
 def show(table: Table) -> None:
     from kviz.cli.tables import laid_out
 
-    rows = [[_plain(cell, sys.stdout) for cell in row] for row in (table.header, *table.rows)]
+    rows = [
+        [_plain(worded(cell, as_flag), sys.stdout) for cell in row]
+        for row in (table.header, *table.rows)
+    ]
     width = shutil.get_terminal_size((0, 0)).columns
     say("", table.title, *laid_out(rows, width or _FILE_WIDTH, wrap=width > 0))
 

@@ -15,13 +15,13 @@ from kviz.kmeans import Trace
 from kviz.kmeans.pairing import agreement
 from kviz.output import StrPath, check_output
 from kviz.story import pace
-from kviz.story.charts import step_chart, step_curve
+from kviz.story.narrate.charts import step_chart, step_curve
+from kviz.story.narrate.lloyd import Script
 from kviz.story.panels import Curve, Panel, Scatter
 from kviz.story.scene import Scene, Storyboard
-from kviz.story.script import Script
 from kviz.story.style import Style, items
 from kviz.story.theme import INK, MUTED
-from kviz.story.view import View, make_view
+from kviz.story.view.view import View, make_view
 from kviz.words import count, distinct_numbers, listing, number
 
 LETTERS = "ABCD"

@@ -14,13 +14,13 @@ from kviz.kmeans import METRICS
 from kviz.kmeans.summary import percent
 from kviz.lessons.sweep import Sweep, sweep
 from kviz.output import StrPath, check_output
-from kviz.story.charts import around, labelled, subtitle, y_limits
+from kviz.story.narrate.charts import around, labelled, subtitle, y_limits
+from kviz.story.narrate.lloyd import Script
 from kviz.story.pace import paced
 from kviz.story.panels import Chart, Curve, Flag
-from kviz.story.regions import Bounds
 from kviz.story.scene import Scene, Storyboard
-from kviz.story.script import Script
 from kviz.story.style import Style
+from kviz.story.view.regions import Bounds
 from kviz.words import count, distinct_numbers
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from kviz.lessons.palette import find_palette, nearest_colour
 from kviz.lessons.photos import Photograph, read_photo
 from kviz.lessons.recolouring import recolouring
 from kviz.output import StrPath, check_output, whole_file
-from kviz.render.movie import MOVIE_SUFFIXES
+from kviz.render.encode.movie import MOVIE_SUFFIXES
 from kviz.story.style import Style
 from kviz.story.theme import to_hex
 from kviz.words import count

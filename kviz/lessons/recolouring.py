@@ -17,7 +17,7 @@ from kviz.story.panels import Photo, Scatter, Swatches
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
 from kviz.story.theme import Theme
-from kviz.story.view import make_view
+from kviz.story.view.view import make_view
 from kviz.words import count, distinct_numbers, number
 
 MOST_COLOURS = 240  # a frame has 255, and its text and axes need the rest

@@ -9,10 +9,10 @@ from typing import Any
 from kviz import api
 from kviz.lessons.outcomes import Outcomes, many_starts
 from kviz.output import StrPath, check_output
-from kviz.render.pictures import write_picture
-from kviz.render.sheet import Cell, grid_page
-from kviz.story.charts import subtitle
-from kviz.story.script import Script
+from kviz.render.compose.sheet import Cell, grid_page
+from kviz.render.encode.pictures import write_picture
+from kviz.story.narrate.charts import subtitle
+from kviz.story.narrate.lloyd import Script
 from kviz.story.style import Style
 from kviz.words import count
 

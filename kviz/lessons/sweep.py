@@ -20,7 +20,7 @@ from kviz.kmeans.plan import names_a_method
 from kviz.kmeans.summary import cost_phrase, percent, with_agreement
 from kviz.lessons.silhouette import sample_size, silhouettes
 from kviz.progress import track, watching
-from kviz.story.projection import principal_plane
+from kviz.story.view.projection import principal_plane
 from kviz.words import count, distinct_numbers
 
 _DEFAULT_KS = 9

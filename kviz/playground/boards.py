@@ -12,13 +12,13 @@ from kviz.errors import KvizError
 from kviz.kmeans import Trace
 from kviz.playground.remedies import for_the_page
 from kviz.playground.setups import Frame, Setup
+from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.storyboard import storyboard
 from kviz.story.panels import Chart, Panel, Recipe, Scatter
-from kviz.story.regions import Bounds
 from kviz.story.scene import Scene, Storyboard
-from kviz.story.script import Script
-from kviz.story.storyboard import storyboard
 from kviz.story.style import Style
-from kviz.story.view import View, make_view
+from kviz.story.view.regions import Bounds
+from kviz.story.view.view import View, make_view
 from kviz.words import count, number
 
 BLANK = Frame(Bounds(0, 10, 0, 7), 1.0)

@@ -25,7 +25,7 @@ from kviz.playground.page import playground_page
 from kviz.playground.remedies import for_the_page
 from kviz.playground.setups import Setup, Setups
 from kviz.playground.sources import uploaded
-from kviz.story.view import make_view
+from kviz.story.view.view import make_view
 from kviz.web.payload import payload
 from kviz.words import check_choice, count
 

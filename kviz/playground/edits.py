@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from kviz.data import Account, Dataset
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
-from kviz.story.view import View
+from kviz.story.view.view import View
 
 EDITED = " (edited)"
 _FINENESS = 2000  # a painted value is rounded to about this share of the plot

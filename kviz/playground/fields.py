@@ -11,7 +11,7 @@ from kviz.data.dataset import Points
 from kviz.errors import KvizError
 from kviz.kmeans.limits import whole_number
 from kviz.playground.setups import Frame
-from kviz.story.regions import Bounds
+from kviz.story.view.regions import Bounds
 
 MOST_PLACES = 5000
 

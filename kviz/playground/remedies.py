@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from kviz.errors import as_flag, worded
 from kviz.words import listing
 
 _CONTROLS = {
@@ -17,6 +18,7 @@ _OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]+")
 
 
 def for_the_page(message: str) -> str:
+    message = worded(message, as_flag)
     for remedy, control in _CONTROLS.items():
         message = re.sub(remedy, control, message)
     if options := list(dict.fromkeys(_OPTION.findall(message))):

@@ -16,8 +16,8 @@ from kviz.data.dataset import Points
 from kviz.errors import KvizError
 from kviz.kmeans import STARTS, Trace
 from kviz.playground.sources import Source, given, held
-from kviz.story.regions import Bounds
 from kviz.story.style import Style
+from kviz.story.view.regions import Bounds
 
 DEFAULT_K = 3
 MOST_SETUPS = 300

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from kviz.data.dataset import Points
 from kviz.kmeans import METRICS
-from kviz.story.regions import Bounds
 from kviz.story.theme import INK
-from kviz.story.view import View
+from kviz.story.view.regions import Bounds
+from kviz.story.view.view import View
 
 _SWEEP_STAGES = 3  # at which a sweeping border is measured; it is taken as steady between
 

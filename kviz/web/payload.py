@@ -6,10 +6,10 @@ import numpy as np
 
 from kviz.errors import KvizError
 from kviz.story.panels import Chart, Curve, Panel, Recipe, Scatter
-from kviz.story.regions import Bounds
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.theme import SHAPES as MARKERS
-from kviz.story.view import View
+from kviz.story.view.regions import Bounds
+from kviz.story.view.view import View
 from kviz.web.packing import Json, Packer
 from kviz.web.plane import GRID, SHAPES, ladder, on_grid
 from kviz.web.scatters import ViewData

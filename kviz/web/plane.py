@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kviz.story.regions import Bounds
-from kviz.story.ticks import ticks
-from kviz.story.view import View
+from kviz.story.view.regions import Bounds
+from kviz.story.view.ticks import ticks
+from kviz.story.view.view import View
 
 GRID = 4096
 SHAPES = (0.55, 3.2)  # the least and most width over height that the page gives a plot

@@ -8,8 +8,8 @@ from dataclasses import replace
 from html import escape
 from typing import Literal
 
-from kviz.render.compose import Composer
-from kviz.render.raster import Painter
+from kviz.render.compose.composer import Composer
+from kviz.render.raster.painter import Painter
 from kviz.story.scene import Storyboard
 
 _LONGEST = 960  # pixels; few readers ever see it, and all of them download it

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from kviz.data.dataset import Points
 from kviz.story.panels import Indices
-from kviz.story.view import View
+from kviz.story.view.view import View
 from kviz.web.packing import Json, Packer
 
 LISTED = 8  # columns in a tooltip

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from kviz.story.panels import Colouring, Indices, Measure, Scatter
-from kviz.story.view import View
+from kviz.story.view.view import View
 from kviz.web.packing import Json, Packer, Series
 from kviz.web.plane import ladder, on_grid, widest
 from kviz.web.readings import readings, sent_columns

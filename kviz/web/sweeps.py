@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kviz.story.panels import between
-from kviz.story.view import View
+from kviz.story.view.view import View
 from kviz.web.packing import Json, Packer
 from kviz.web.plane import GRID, on_grid, widest
 

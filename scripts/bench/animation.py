@@ -17,10 +17,10 @@ import kviz
 from bench import baselines
 from bench.inputs import blobs
 from bench.measure import Result, best_time
-from kviz.render.compose import Composer
-from kviz.render.vector import figure_of
-from kviz.story.script import Script
-from kviz.story.stills import stills
+from kviz.render.compose.composer import Composer
+from kviz.render.mpl.vector import figure_of
+from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.stills import stills
 from kviz.story.style import Style
 
 GIF_TARGETS = {300: 3, 5_000: 3, 100_000: 8, 1_000_000: 15}

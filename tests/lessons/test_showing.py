@@ -7,7 +7,7 @@ from PIL import Image
 
 import kviz
 from kviz.lessons.compare import _names, _Race
-from kviz.render.compose import Composer
+from kviz.render.compose.composer import Composer
 from kviz.story.choices import PRESETS
 from kviz.story.style import Style
 from tests.looking import assert_text_is_clear, decoded

@@ -6,8 +6,8 @@ import pytest
 import kviz
 from kviz.lessons.worksheet import files
 from kviz.lessons.worksheet.pdf import PAPERS, pages
-from kviz.render.glyphs import width
-from kviz.render.marks import Discs, Text
+from kviz.render.text.glyphs import width
+from kviz.story.marks import Discs, Text
 
 RNG = np.random.default_rng(0)
 CASES = {

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 import kviz
-from kviz.render.gif import beyond_site_limits
-from kviz.render.movie import write_movie
+from kviz.render.encode.gif import beyond_site_limits
+from kviz.render.encode.movie import write_movie
 from tests.looking import decoded, long_run, painted, story_of
 
 SMALL = {"size": "480x270", "duration": 4}

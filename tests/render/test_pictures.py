@@ -9,17 +9,17 @@ from PIL import features
 
 import kviz
 from kviz.kmeans import METRICS
-from kviz.render import foreign, glyphs
-from kviz.render.compose import Composer
-from kviz.render.mpl_settings import own_settings
-from kviz.render.raster import Painter
-from kviz.render.sheet import sheet_page
-from kviz.render.vector import figure_of
-from kviz.story.charts import epsilon_scene
+from kviz.render.compose.composer import Composer
+from kviz.render.compose.sheet import sheet_page
+from kviz.render.mpl.settings import own_settings
+from kviz.render.mpl.vector import figure_of
+from kviz.render.raster.painter import Painter
+from kviz.render.text import fallback, glyphs
 from kviz.story.choices import OVERLAYS, PRESETS, THEME_NAMES
+from kviz.story.narrate.charts import epsilon_scene
+from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.stills import stills
 from kviz.story.pace import moments
-from kviz.story.script import Script
-from kviz.story.stills import stills
 from kviz.story.style import Style
 from tests.looking import assert_text_is_clear, decoded, paint, rgb, scene_of, story_of, text_boxes
 
@@ -207,7 +207,7 @@ def test_names_that_look_like_markup_are_drawn_as_they_are(tmp_path):
 
 
 def test_chinese_names_are_drawn_in_an_installed_font(tmp_path, recwarn):
-    if foreign._family_with("身") is None:
+    if fallback._family_with("身") is None:
         pytest.skip("no font with Chinese characters is installed")
     for suffix in (".png", ".pdf"):
         kviz.save_plot(named("身高", "体重"), tmp_path / f"still{suffix}")

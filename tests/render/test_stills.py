@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import kviz
-from kviz.render.compose import Composer
-from kviz.render.marks import Discs
-from kviz.story.script import Script
-from kviz.story.stills import still
+from kviz.render.compose.composer import Composer
+from kviz.story.marks import Discs
+from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.stills import still
 from kviz.story.style import Style
 from kviz.story.theme import PAPER
 

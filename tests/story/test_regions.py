@@ -3,7 +3,7 @@ import pytest
 from matplotlib.path import Path
 
 from kviz.kmeans import METRICS
-from kviz.story.regions import Bounds, regions
+from kviz.story.view.regions import Bounds, regions
 
 BOUNDS = Bounds(-4, 6, -3, 4)
 AWKWARD = {

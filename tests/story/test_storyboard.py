@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import kviz
+from kviz.story.narrate.storyboard import storyboard
 from kviz.story.pace import moments
-from kviz.story.storyboard import storyboard
 from kviz.story.style import Style
 from tests.looking import long_run, scene_of, story_of
 

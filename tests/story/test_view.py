@@ -3,13 +3,13 @@ import pytest
 from sklearn.decomposition import PCA
 
 import kviz
-from kviz.story.charts import epsilon_scene, settling_iteration
 from kviz.story.choices import THEME_NAMES
-from kviz.story.projection import principal_plane
+from kviz.story.narrate.charts import epsilon_scene, settling_iteration
 from kviz.story.style import Style
 from kviz.story.theme import INK, MUTED, PAPER, SHAPES, THEMES, contrast
-from kviz.story.ticks import ticks
-from kviz.story.view import make_view
+from kviz.story.view.projection import principal_plane
+from kviz.story.view.ticks import ticks
+from kviz.story.view.view import make_view
 from tests.looking import story_of
 
 POINTS = np.random.default_rng(0).normal(size=(200, 2))

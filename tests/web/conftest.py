@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 import kviz
-from kviz.story.storyboard import storyboard
+from kviz.story.narrate.storyboard import storyboard
 from kviz.story.style import Style
 from kviz.web import html_page
 from tests.browser import Reader, chromium, new_page  # noqa: F401

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 import kviz
 from kviz.kmeans import METRICS
-from kviz.render.compose import Composer
-from kviz.render.raster import Painter
+from kviz.render.compose.composer import Composer
+from kviz.render.raster.painter import Painter
 from kviz.story.style import Style
 from kviz.story.theme import PLAIN, THEMES
 from kviz.web import scatters

@@ -15,7 +15,7 @@ from kviz.lessons.worksheet.markdown import linked_pictures, markdown, plot_page
 from kviz.lessons.worksheet.pdf import pages
 from kviz.output import check_output, is_disposable, remove_leftovers, whole_file
 from kviz.progress import track
-from kviz.render.pictures import encode
+from kviz.render.encode.pictures import encode
 from kviz.story.style import Style
 
 SUFFIXES = (".pdf", ".md")
@@ -68,7 +68,7 @@ def _earlier_files(target: Path, key: Path) -> set[Path]:
 
 
 def _pdf(handouts: Sequence[Handout], style: Style, paper: str, draft: Path) -> None:
-    from kviz.render.vector import write_pdf
+    from kviz.render.mpl.vector import write_pdf
 
     write_pdf(track(pages(handouts, style, paper), "Drawing pages", None), draft)
 

@@ -18,8 +18,8 @@ from kviz.lessons.worksheet.blocks import (
     Working,
 )
 from kviz.lessons.worksheet.plots import plot_layers
-from kviz.render.glyphs import one_line
-from kviz.render.marks import Box, Page
+from kviz.render.text.glyphs import one_line
+from kviz.story.marks import Box, Page
 from kviz.story.style import Style
 
 _PLOT, _LINE_PLOT, _SCALE = (440, 360), (640, 225), 1.5

@@ -18,9 +18,9 @@ from kviz.lessons.worksheet.typeset import (
     text_at,
     typeset,
 )
-from kviz.render.fitting import cut, fit
-from kviz.render.glyphs import width
-from kviz.render.marks import Box, Discs, Dots, Layer, Mark, Page, Strokes, Text, Viewport
+from kviz.render.text.fitting import cut, fit
+from kviz.render.text.glyphs import width
+from kviz.story.marks import Box, Discs, Dots, Layer, Mark, Page, Strokes, Text, Viewport
 from kviz.story.style import Style
 from kviz.story.theme import INK, MUTED
 

@@ -13,13 +13,13 @@ from kviz.kmeans.labels import LabelHistory
 from kviz.lessons.worksheet.blocks import Plot
 from kviz.lessons.worksheet.problem import NAMES, Problem
 from kviz.lessons.worksheet.solution import Iteration
-from kviz.render.compose import Composer
-from kviz.render.glyphs import width
-from kviz.render.marks import Box, Discs, Layer, Mark, Strokes, Text, Viewport
+from kviz.render.compose.composer import Composer
+from kviz.render.text.glyphs import width
+from kviz.story.marks import Box, Discs, Layer, Mark, Strokes, Text, Viewport
 from kviz.story.panels import Scatter
 from kviz.story.style import Style
 from kviz.story.theme import FAINT, INK
-from kviz.story.view import View, make_view
+from kviz.story.view.view import View, make_view
 
 _NAME_SIZE = 14.0
 _DOT = 6.0

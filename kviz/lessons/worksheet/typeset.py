@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kviz.lessons.worksheet.blocks import Beside, Block, Grid, Heading, Paragraph, Plot, Working
-from kviz.render.fitting import fit
-from kviz.render.glyphs import one_line, width
-from kviz.render.marks import Bars, Box, Text
+from kviz.render.text.fitting import fit
+from kviz.render.text.glyphs import one_line, width
+from kviz.story.marks import Bars, Box, Text
 from kviz.story.theme import FAINT, INK, MUTED, PLAIN
 
 BODY, SMALL = 9.5, 8.5

@@ -1,0 +1,1 @@
+"""A scene is laid out as a page of marks."""

@@ -1,0 +1,103 @@
+"""The frame, ticks and labels around a plot."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from kviz.render.text.fitting import fit
+from kviz.render.text.glyphs import width
+from kviz.story.marks import Bars, Box, Layer, Mark, Text, Viewport
+from kviz.story.theme import FAINT, MUTED
+from kviz.story.view.regions import Bounds
+from kviz.story.view.ticks import ticks
+
+TICK, LABEL = 13.0, 14.5  # type sizes
+_LINE = 21  # the room for a row of either
+
+
+@dataclass(frozen=True)
+class Axes:
+    limits: Callable[[float, float], Bounds]  # for a plot of this width and height
+    xlabel: str = ""
+    ylabel: str = ""
+    ticks: bool = True
+    boxed: bool = True  # or ruled only on the left and below
+    whole_x: bool = False
+    counts_y: bool = False  # whole numbers from 1
+
+
+def frame(box: Box, axes: Axes, scale: float) -> tuple[Layer, Viewport]:
+    """The layer that frames a plot in `box`, and the viewport that is left for the plot."""
+    numbered = axes.ticks and box.width >= 130 and box.height >= (165 if axes.boxed else 70)
+    xlabel = axes.xlabel if numbered and box.height >= 110 else ""
+    ylabel = axes.ylabel if numbered and box.width >= 230 else ""
+    pad = 7 if numbered and not axes.boxed else 2
+    inner = box.inset(2 + _LINE * bool(ylabel), pad, 2, 2 + _LINE * (numbered + bool(xlabel)))
+    gutter = 0.0
+    while True:
+        plot = inner.inset(left=gutter).snapped(scale)
+        viewport = Viewport(plot, axes.limits(plot.width, plot.height))
+        rows = _y_ticks(viewport, axes) if numbered else []
+        needed = max((width(text, TICK) + 7 for _, text in rows), default=0)
+        if needed > 0.45 * inner.width:
+            rows = []
+        if needed <= gutter or not rows:
+            break
+        gutter = needed
+
+    marks: list[Mark] = [_rules(plot, axes.boxed, max(round(scale), 1) / scale)]
+    marks += [
+        Text(plot.left - 7, y, text, TICK, MUTED, "right")
+        for y, text in rows
+        if y - TICK / 2 >= box.top
+    ]
+    if numbered:
+        below = plot.bottom + 14
+        marks += [
+            Text(x, below, text, TICK, MUTED, "center") for x, text in _x_ticks(viewport, axes, box)
+        ]
+    if xlabel:
+        text, size = fit(xlabel, LABEL, plot.width)
+        marks.append(Text(plot.left + plot.width / 2, box.bottom - 10, text, size, MUTED, "center"))
+    if ylabel:
+        text, size = fit(ylabel, LABEL, plot.height)
+        middle = plot.top + plot.height / 2
+        marks.append(Text(box.left + 8, middle, text, size, MUTED, "center", upright=False))
+    return Layer.fixed(box, marks), viewport
+
+
+def _rules(plot: Box, boxed: bool, thickness: float) -> Bars:
+    out = plot.inset(*[-thickness] * 4)
+    sides = [out._replace(right=plot.left), out._replace(top=plot.bottom)]
+    if boxed:
+        sides += [out._replace(left=plot.right), out._replace(bottom=plot.top)]
+    return Bars(np.reshape(sides, (-1, 2, 2)), FAINT)
+
+
+def _y_ticks(viewport: Viewport, axes: Axes) -> list[tuple[float, str]]:
+    plot, (_, _, bottom, top) = viewport
+    most = int(np.clip(plot.height / (44 if axes.boxed else 26), 2, 9))
+    low = max(bottom, 0.5) if axes.counts_y else bottom
+    found = ticks(low, top, most, axes.counts_y)
+    if len(found) < 2 and plot.height > 45:  # one tick gives no scale
+        found = ticks(low, top, 2 * most, axes.counts_y)
+        found = found[:: len(found) - 1] if len(found) > 2 else found
+    return [(plot.top + (top - y) / (top - bottom) * plot.height, text) for y, text in found]
+
+
+def _x_ticks(viewport: Viewport, axes: Axes, box: Box) -> list[tuple[float, str]]:
+    plot, (left, right, _, _) = viewport
+    for most in range(int(np.clip(plot.width / (28 if axes.whole_x else 52), 2, 22)), 0, -1):
+        found = ticks(max(left, 0.5) if axes.whole_x else left, right, most, axes.whole_x)
+        placed = [(plot.left + (x - left) / (right - left) * plot.width, t) for x, t in found]
+        widest = max((width(text, TICK) for _, text in found), default=0)
+        if len(placed) < 2 or placed[1][0] - placed[0][0] >= widest + 14:
+            break
+    return [
+        (x, t)
+        for x, t in placed
+        if box.left <= x - width(t, TICK) / 2 <= box.right - width(t, TICK)
+    ]

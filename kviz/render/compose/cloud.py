@@ -1,0 +1,152 @@
+"""A view's points in a viewport: as markers, or as a density where they are too many."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kviz.story.marks import SOLID, Dots, Mark, Picture, Viewport
+from kviz.story.panels import Colouring, Indices, Scatter
+from kviz.story.theme import PLAIN, SHAPES, Theme
+from kviz.story.view.view import View
+
+MOST_MARKERS = 20_000
+
+_CELL = 2  # page units along the side of a density cell
+_FAINTEST = 4  # the level of a lone point's cell
+_BLOCK = 1 << 16
+
+Slots = NDArray[np.integer]
+
+
+class Cloud:
+    """Where the points fall is worked out once; colouring them then costs the same for any n."""
+
+    def __init__(self, view: View, viewport: Viewport, scale: float) -> None:
+        n = len(view.xy)
+        self.dense = n > MOST_MARKERS
+        roominess = np.clip((viewport.box.width * viewport.box.height / 2e5) ** 0.3, 0.55, 1.15)
+        self.radius = float(
+            np.interp(np.log10(n), [1, 2.5, 3.7, 4.3], [6, 3.4, 1.7, 1.1]) * roominess
+        )
+        self._coloured: dict[tuple[Colouring, Theme], tuple[Slots, Mark]] = {}
+        self._shown: Indices  # the points that are drawn, or that stand for their cells
+        if self.dense:
+            self._bin(view, viewport, scale)
+        else:
+            self._shown, self._xy = np.arange(n), view.xy
+
+    def marks(self, panel: Scatter, theme: Theme) -> Callable[[float], Sequence[Mark]]:
+        before, after = panel.colouring
+        old, _ = self._colour(panel, before, theme)
+        new, whole = self._colour(panel, after, theme)
+        if panel.weights != (None, None):
+            return self._weighted(panel, new, theme)
+        turning = np.flatnonzero(old != new)
+        if not turning.size:
+            return lambda t: [whole]
+        times = panel.turning_times(self._shown[turning])
+
+        def slots_at(t: float) -> Slots:
+            return np.where(times <= t, new[turning], old[turning])
+
+        if self.dense or 2 * turning.size > len(new):
+
+            def repainted(t: float) -> Mark:
+                slots = new.copy()
+                slots[turning] = slots_at(t)
+                return self._mark(slots, theme)
+
+            return lambda t: [whole if t >= 1 else repainted(t)]
+        staying = np.flatnonzero(old == new)
+        still = self._dots(staying, new[staying], theme)
+        return lambda t: [whole] if t >= 1 else [still, self._dots(turning, slots_at(t), theme)]
+
+    def _colour(self, panel: Scatter, colouring: Colouring, theme: Theme) -> tuple[Slots, Mark]:
+        if (colouring, theme) not in self._coloured:
+            slots = panel.slots(colouring, len(theme.hues), self._shown)
+            self._coloured = dict(list(self._coloured.items())[-1:])
+            self._coloured[colouring, theme] = slots, self._mark(slots, theme)
+        return self._coloured[colouring, theme]
+
+    def _weighted(
+        self, panel: Scatter, slots: Slots, theme: Theme
+    ) -> Callable[[float], list[Mark]]:
+        """A point's area, or its cell's strength, follows its odds of being picked."""
+        even = np.full(len(slots), 0.25)
+        before, after = (
+            even if (odds := panel.odds(j)) is None else odds[self._shown] for j in panel.weights
+        )
+
+        def at(t: float) -> list[Mark]:
+            odds = before + (after - before) * t
+            if self.dense:
+                return [self._picture(slots, theme, np.clip(2 * odds**0.5, 0.25, 2))]
+            growth = np.maximum(2 * odds**0.5, 0.34)
+            return [
+                Dots(self._xy, _roles(slots, theme), _shapes(slots, theme), self.radius, growth)
+            ]
+
+        return at
+
+    def _mark(self, slots: Slots, theme: Theme) -> Mark:
+        return self._picture(slots, theme) if self.dense else self._dots(self._shown, slots, theme)
+
+    def _dots(self, which: Indices, slots: Slots, theme: Theme) -> Dots:
+        return Dots(self._xy[which], _roles(slots, theme), _shapes(slots, theme), self.radius)
+
+    def _picture(
+        self, slots: Slots, theme: Theme, gain: NDArray[np.floating] | None = None
+    ) -> Picture:
+        roles, levels = np.zeros(self._levels.shape, np.uint8), self._levels
+        roles.ravel()[self._cells] = _roles(slots, theme)
+        if gain is not None:
+            levels = levels.copy()
+            levels.ravel()[self._cells] = np.clip(levels.take(self._cells) * gain, 2, SOLID)
+        return Picture(roles, levels, self._cell)
+
+    def _bin(self, view: View, viewport: Viewport, scale: float) -> None:
+        self._cell = max(round(_CELL * scale), 1)
+        columns, rows = (
+            int(side * scale / self._cell) + 1 for side in (viewport.box.width, viewport.box.height)
+        )
+        counts, one_of = np.zeros(rows * columns, np.intp), np.zeros(rows * columns, np.intp)
+        per_cell = viewport.per_unit * self._cell / scale
+        for start in range(0, len(view.xy), _BLOCK):
+            block = view.xy[start : start + _BLOCK]
+            cells = ((block[:, 1] - viewport.limits.top) / per_cell[1]).astype(np.intp) * columns
+            cells += ((block[:, 0] - viewport.limits.left) / per_cell[0]).astype(np.intp)
+            counts += np.bincount(cells, minlength=counts.size)
+            if view.kind != "projection":
+                one_of[cells] = np.arange(start, start + len(block))
+            else:
+                # Clusters overlap here, so each cell takes a fair draw of its points, in any order.
+                draw = np.random.default_rng(start).permutation(len(block))
+                wins = draw % 1024 < 1024 * np.bincount(cells)[cells[draw]] / counts[cells[draw]]
+                one_of[cells[draw[wins]]] = start + draw[wins]
+        self._cells = np.flatnonzero(counts)
+        self._shown = one_of[self._cells]
+        self._levels = np.zeros((rows, columns), np.uint8)
+        density = _smooth(counts.reshape(rows, columns).astype(np.float32)).take(self._cells)
+        peak = np.quantile(density, 0.995)
+        # The logarithm shows thin fringes, and the root keeps dense cores apart.
+        strength = (np.log1p(density) / np.log1p(peak) + np.sqrt(density / peak)) / 2
+        levels = np.rint(_FAINTEST + (SOLID - _FAINTEST) * np.minimum(strength, 1))
+        self._levels.ravel()[self._cells] = levels
+
+
+def _smooth(counts: NDArray[np.floating]) -> NDArray[np.floating]:
+    for _ in range(6):
+        padded = np.pad(counts, ((1, 1), (0, 0)), mode="edge")
+        counts = ((padded[:-2] + 2 * padded[1:-1] + padded[2:]) / 4).T
+    return counts
+
+
+def _roles(slots: Slots, theme: Theme) -> Slots:
+    return np.where(slots < 0, PLAIN, theme.hue(slots))
+
+
+def _shapes(slots: Slots, theme: Theme) -> Slots:
+    return np.maximum(slots, 0) % len(SHAPES) * theme.shaped

@@ -1,0 +1,94 @@
+"""The written parts of a page: its header, its caption, the algorithm, and panels' headings."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from kviz.render.text.fitting import cut, fit, leading, wrap
+from kviz.render.text.glyphs import width
+from kviz.story.marks import PILL_PAD, Box, Dots, Mark, Text
+from kviz.story.panels import Recipe
+from kviz.story.theme import INK, MUTED, PAPER, SHAPES, Theme
+
+_HEADING_LINE = 24
+
+
+def first_line(box: Box) -> tuple[Box, Box]:
+    """The room for a heading, and the rest."""
+    return box._replace(bottom=box.top + _HEADING_LINE), box.inset(top=_HEADING_LINE)
+
+
+def header(box: Box, title: str, subtitle: str) -> list[Mark]:
+    if box.height > 50:  # narrow: the subtitle goes beneath
+        heading, size = fit(title, 22, box.width, bold=True)
+        about, small = _leading_parts(subtitle, 13.5, box.width)
+        return [
+            Text(box.left, box.top + 15, heading, size, bold=True),
+            Text(box.left, box.top + 41, about, small, MUTED),
+        ]
+    large, small = (26.0, 14.5) if box.height > 40 else (19.0, 12.5)
+    needed = width(" · ".join(subtitle.split(" · ")[:3]), 0.92 * small) + 25
+    spared = min(needed, 0.36 * box.width) * (box.height > 40)
+    heading, size = fit(title, large, box.width - spared, bold=True)
+    about, small = _leading_parts(subtitle, small, box.width - width(heading, size, True) - 24)
+    y = box.top + 0.46 * box.height
+    return [
+        Text(box.left, y, heading, size, bold=True),
+        Text(box.right, y + 0.36 * (size - small), about, small, MUTED, "right"),
+    ]
+
+
+def _leading_parts(subtitle: str, size: float, room: float) -> tuple[str, float]:
+    """As many whole parts of "a · b · c" as fit."""
+    while (fitted := fit(subtitle, size, room))[0] != subtitle and subtitle:
+        subtitle = subtitle.rpartition(" · ")[0]
+    return fitted
+
+
+def caption(box: Box, text: str, size: float, lowered: float = 0.5) -> list[Mark]:
+    """`lowered` is the share of the spare height that goes above the lines."""
+    lines, size = wrap(text, size, box.width, box.height)
+    top = box.top + (box.height - len(lines) * leading(size)) * lowered
+    return [
+        Text(box.left, top + (i + 0.47) * leading(size), line, size) for i, line in enumerate(lines)
+    ]
+
+
+def recipe(box: Box, panel: Recipe) -> list[Mark]:
+    """A line for each step; in a low box, a word for each, side by side."""
+    count, low = len(panel.lines), box.height < 60
+    room, rise = (box.width / count, box.height) if low else (box.width, box.height / count)
+    # The indent is the number's place, so that the plate behind a lit line takes it in.
+    lines = [" " * (4 if low else 5) + (line.split()[0] if low else line) for line in panel.lines]
+    widest = max(width(line, 1) for line in lines) + 2 * PILL_PAD[0]
+    size = min(16.0, (room - 3) / widest, rise / 1.75)
+    marks: list[Mark] = []
+    for i, line in enumerate(lines):
+        x = box.left + PILL_PAD[0] * size + 1 + room * i * low
+        y = box.top + rise * (0.5 if low else i + 0.5)
+        role, pill = (PAPER, INK) if i == panel.lit else (MUTED, None)
+        marks.append(Text(x, y, line, size, role, pill=pill))
+        marks.append(Text(x + 0.35 * size, y, str(i + 1), size, role, "center"))
+    return marks
+
+
+def heading(box: Box, text: str, bold: bool = True, role: int = INK) -> list[Mark]:
+    line, size = fit(text, 14.5 if role == INK else 13.5, box.width, bold)
+    return [Text(box.left, box.top + 0.42 * box.height, line, size, role, bold=bold)]
+
+
+def legend(box: Box, entries: tuple[tuple[str, int], ...], theme: Theme) -> list[Mark]:
+    """As many entries as fit in one row, and a count of the rest."""
+    size, x, y = 13.5, box.left, box.top + 0.42 * box.height
+    marks: list[Mark] = []
+    for shown, (name, slot) in enumerate(entries):
+        text = cut(name, size, max(box.width / len(entries) - 32, 0.25 * box.width))
+        more = f"+{len(entries) - shown:,} more"
+        kept = width(more, size) if shown + 1 < len(entries) else 0
+        if x + 16 + width(text, size) + 16 * bool(kept) + kept > box.right:
+            return [*marks, Text(x, y, cut(more, size, box.right - x), size, MUTED)]
+        slots = np.array([slot])
+        marks.append(Dots(np.array([[x + 7, y]]), theme.hue(slots), slots % len(SHAPES), 4.2))
+        marks.append(Text(x + 16, y, text, size))
+        x += 32 + width(text, size)
+    return marks

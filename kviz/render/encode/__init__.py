@@ -1,0 +1,1 @@
+"""Painted pages become files."""

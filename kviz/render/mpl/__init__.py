@@ -1,0 +1,1 @@
+"""The matplotlib painter: marks become artists, for SVG, PDF and users' Axes."""

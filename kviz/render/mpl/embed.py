@@ -1,0 +1,77 @@
+"""One panel drawn into a user's own Axes, which keeps its own fonts, ticks and spines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.collections import Collection
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from kviz.errors import KvizError
+from kviz.render.compose.chart import chart_marks
+from kviz.render.compose.scatter import Stage
+from kviz.render.mpl.artists import Artists
+from kviz.render.text import fallback, glyphs
+from kviz.story.marks import Box, Mark, Viewport
+from kviz.story.panels import Chart, Scatter
+from kviz.story.scene import Scene
+from kviz.story.style import Style
+from kviz.story.theme import PAPER, to_hex
+
+_UNIT = 0.72  # points in a page unit
+
+
+def draw_into(ax: Axes | None, scene: Scene, style: Style) -> Axes:
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        ax = plt.figure(layout="constrained").add_subplot()
+    if not isinstance(ax, Axes):
+        raise KvizError(f"ax must be one matplotlib Axes, not a {type(ax).__name__}. Pick one.")
+    (panel,) = scene.panels
+    per_pixel = 72 / ax.figure.dpi / _UNIT
+    box = Box(0, 0, ax.bbox.width * per_pixel, ax.bbox.height * per_pixel)
+    marks: Sequence[Mark]
+    if isinstance(panel, Scatter):
+        view = panel.view
+        viewport = Viewport(box, view.fit(box.width, box.height))
+        marks = Stage(view, viewport, 1.0).marks(panel, style.look)(1.0)
+        labels = view.xlabel, view.ylabel
+        if view.aspect is not None:
+            ax.set_aspect(view.aspect)
+    else:
+        assert isinstance(panel, Chart)
+        viewport, labels = Viewport(box, panel.bounds), (panel.xlabel, panel.ylabel)
+        marks = chart_marks(panel, viewport)
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+
+    figure = ax.figure.figure  # the whole figure, where `ax` lies in a subfigure
+    for artist in Artists(figure, ax.transData, viewport, style.look, 1.0, _UNIT).of(marks):
+        artist.set_zorder(1)
+        if isinstance(artist, Collection):
+            ax.add_collection(artist, autolim=False)
+        elif isinstance(artist, Line2D):
+            ax.add_line(artist)
+        else:
+            ax.add_artist(artist)
+    ax.set_xlim(viewport.limits[:2])
+    ax.set_ylim(viewport.limits[2:])
+    ax.set_facecolor(to_hex(style.look.colours[PAPER]))
+    ax.set_xlabel(**_literal("xlabel", labels[0]))
+    ax.set_ylabel(**_literal("ylabel", labels[1]))
+    if style.titled:
+        standardized = " (standardized)" * ("standardized" in scene.subtitle)
+        ax.set_title(**_literal("label", style.title or scene.title + standardized))
+    return ax
+
+
+def _literal(name: str, text: str) -> dict[str, Any]:
+    text = glyphs.one_line(text)
+    options: dict[str, Any] = {name: text, "parse_math": False, "usetex": False}
+    if not glyphs.is_bundled(text):
+        shown, font = fallback.drawable(text, 10, bold=False)
+        options |= {name: shown, "fontfamily": font.get_family()}
+    return options

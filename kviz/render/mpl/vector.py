@@ -1,0 +1,56 @@
+"""Pages as SVG and PDF, drawn by matplotlib whatever the host program has set."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox, BboxTransform, TransformedBbox
+
+from kviz.output import CREATOR
+from kviz.render.mpl.artists import Artists
+from kviz.render.mpl.settings import own_settings
+from kviz.story.marks import Page
+from kviz.story.theme import PAPER, to_hex
+
+_DENSITY_DPI = 144
+
+
+def write_svg(page: Page, path: Path) -> None:
+    with own_settings():
+        metadata = {"Creator": CREATOR, "Date": None}
+        figure_of(page).savefig(path, format="svg", dpi=_DENSITY_DPI, metadata=metadata)
+
+
+def write_pdf(pages: Iterable[Page], path: Path) -> None:
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    # In memory, and closed only when whole: matplotlib cannot close a PDF that failed mid-page,
+    # and its attempt would hide the cause.
+    content = io.BytesIO()
+    with own_settings():
+        pdf = PdfPages(content, metadata={"Creator": CREATOR, "CreationDate": None})
+        for page in pages:
+            pdf.savefig(figure_of(page), dpi=_DENSITY_DPI)
+        pdf.close()
+    path.write_bytes(content.getbuffer())
+
+
+def figure_of(page: Page, t: float = 1.0) -> Figure:
+    """A figure in which a page unit is a point."""
+    width, height = np.array(page.pixels) / page.scale
+    paper = to_hex(page.theme.colours[PAPER])
+    figure = Figure((width / 72, height / 72), dpi=72 * page.scale, facecolor=paper)
+    for layer in page.layers:
+        box, (left, right, bottom, top) = layer.viewport
+        corners = np.array([[box.left, height - box.bottom], [box.right, height - box.top]])
+        place = TransformedBbox(Bbox(corners / 72), figure.dpi_scale_trans)
+        transform = BboxTransform(Bbox([[left, bottom], [right, top]]), place)
+        artists = Artists(figure, transform, layer.viewport, page.theme, page.scale)
+        for artist in artists.of(layer.marks(t)):
+            artist.set(zorder=1, clip_box=place, clip_on=True)
+            figure.add_artist(artist)
+    return figure

@@ -1,0 +1,1 @@
+"""The fast painter: marks become palette indices."""

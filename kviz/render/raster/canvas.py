@@ -1,0 +1,262 @@
+"""One layer's pixels, as palette indices, and how each mark is drawn on them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from kviz.data.dataset import Points
+from kviz.render.raster import coverage
+from kviz.render.raster.coverage import Levels, Whole
+from kviz.render.raster.palette import palette_of
+from kviz.render.text import glyphs
+from kviz.story.marks import (
+    ALIGN,
+    DASH,
+    PILL_PAD,
+    PILL_RADIUS,
+    SOLID,
+    Bars,
+    Discs,
+    Dots,
+    Fills,
+    Mark,
+    Picture,
+    Strokes,
+    Text,
+    Viewport,
+    each,
+)
+from kviz.story.theme import PAPER, SHAPES, Theme
+
+Pixels = NDArray[np.uint8]
+Drawing = Callable[[], None]
+
+_MARGIN = 18  # page units around the layer, so that a mark on its edge needs no clipping
+
+
+class Canvas:
+    """Redraws only from the first mark that differs from the last time."""
+
+    def __init__(self, viewport: Viewport, scale: float, theme: Theme) -> None:
+        self.viewport, self._scale, self._theme = viewport, scale, theme
+        self._palette = palette_of(theme)
+        self._margin = margin = math.ceil(_MARGIN * scale) + 2
+        height, width = round(viewport.box.height * scale), round(viewport.box.width * scale)
+        self._all = np.full((height + 2 * margin, width + 2 * margin), PAPER, np.uint8)
+        self._flat = self._all.ravel()
+        self.pixels = self._all[margin:-margin, margin:-margin]
+        self._marks: Sequence[Mark] = ()
+        self._drawings: dict[Mark, Drawing] = {}
+        self._saved = self._all.copy()
+        self._saved_depth = 0  # how many of the marks are in `_saved`
+        self._sprites: dict[tuple[object, ...], tuple[Whole, Whole]] = {}
+
+    def show(self, marks: Sequence[Mark]) -> bool:
+        """Draw `marks` in place of the last ones, and tell whether they differ."""
+        same = 0
+        while same < min(len(marks), len(self._marks)) and marks[same] == self._marks[same]:
+            same += 1
+        if same == len(marks) == len(self._marks):
+            return False
+        if same < self._saved_depth:
+            self._saved.fill(PAPER)
+            self._saved_depth = 0
+        self._all[:] = self._saved
+        self._drawings = {mark: self._drawings.get(mark) or self._plan(mark) for mark in marks}
+        for depth in range(self._saved_depth, len(marks)):
+            self._drawings[marks[depth]]()
+            if depth + 1 == same:
+                self._saved[:] = self._all
+                self._saved_depth = same
+        self._marks = marks
+        return True
+
+    def _plan(self, mark: Mark) -> Drawing:
+        """Do all the work that does not depend on what lies below `mark`."""
+        match mark:
+            case Fills():
+                return self._fills(mark)
+            case Bars():
+                return self._bars(mark)
+            case Strokes():
+                return self._strokes(mark)
+            case Dots():
+                return self._dots(mark)
+            case Discs():
+                return self._discs(mark)
+            case Text():
+                return self._text(mark)
+            case Picture():
+                return self._picture(mark)
+
+    def _place(self, xy: Points) -> Points:
+        return self.viewport.within(xy) * self._scale + self._margin
+
+    def _centres(self, xy: Points) -> Whole:
+        """Flat indices of the pixels that hold `xy`."""
+        x, y = self._place(xy).astype(np.intp).T
+        return y * self._all.shape[1] + x
+
+    def _offsets(self, levels: NDArray[np.integer]) -> tuple[Whole, NDArray[np.integer]]:
+        """A sprite's covered pixels, as flat offsets from its middle, and their values."""
+        rows, columns = np.nonzero(levels)
+        reach = len(levels) // 2
+        return (rows - reach) * self._all.shape[1] + columns - reach, levels[rows, columns]
+
+    def _sparse(self, pixels: Whole, codes: Whole) -> Drawing:
+        flat, table = self._flat, self._palette.table
+
+        def draw() -> None:
+            flat[pixels] = table.take(codes + flat.take(pixels))
+
+        return draw
+
+    def _dense(self, codes: Whole, left: int, top: int, on: Pixels | None = None) -> Drawing:
+        target = self._all if on is None else on
+        place = target[max(top, 0) : top + codes.shape[0], max(left, 0) : left + codes.shape[1]]
+        codes = codes[max(-top, 0) :, max(-left, 0) :][: place.shape[0], : place.shape[1]]
+        table = self._palette.table
+
+        def draw() -> None:
+            place[:] = table.take(codes + place)
+
+        return draw
+
+    def _codes(self, role: int, levels: Levels) -> Whole:
+        self._palette.prepare(role)
+        return self._palette.codes(role, levels)
+
+    def _fills(self, mark: Fills) -> Drawing:
+        corners = (self._place(np.concatenate(mark.polygons))).ravel().tolist()
+
+        def draw() -> None:
+            image = Image.fromarray(self._all)
+            pen, start = ImageDraw.Draw(image), 0
+            for polygon, role in zip(mark.polygons, mark.roles.tolist()):
+                if len(polygon) > 2:
+                    pen.polygon(corners[start : start + polygon.size], role)
+                start += polygon.size
+            self._flat[:] = np.frombuffer(image.tobytes(), np.uint8)
+
+        return draw
+
+    def _bars(self, mark: Bars) -> Drawing:
+        corners = np.sort(self._place(mark.corners), axis=1).round().astype(int).tolist()
+
+        def draw() -> None:
+            for ((left, top), (right, bottom)), role in zip(
+                corners, each(mark.roles, len(corners))
+            ):
+                self._all[top : max(bottom, top + 1), left : max(right, left + 1)] = role
+
+        return draw
+
+    def _strokes(self, mark: Strokes) -> Drawing:
+        dash = (DASH[0] * self._scale, DASH[1] * self._scale) if mark.dashed else None
+        starts, ends = self._place(mark.starts), self._place(mark.ends)
+        width = mark.width * self._scale
+        pixels, levels, owners = coverage.segments(
+            starts, ends, width, self._all.shape[1], dash, mark.shades
+        )
+        if mark.opacity < 1:
+            levels = (levels * np.float32(mark.opacity) + 0.5).astype(np.uint8)
+        self._palette.prepare(mark.roles)
+        roles = mark.roles.take(owners) if isinstance(mark.roles, np.ndarray) else mark.roles
+        return self._sparse(pixels, self._palette.codes(roles, levels))
+
+    def _dots(self, mark: Dots) -> Drawing:
+        self._palette.prepare(mark.roles)
+        centres, radius = self._centres(mark.xy), mark.radius * self._scale
+        kinds = mark.shapes.astype(np.intp)
+        if mark.growth is not None:
+            kinds += len(SHAPES) * np.maximum(mark.growth * 6, 1).round().astype(np.intp)
+        # Where dots overlap, a pixel goes to the one that covers most of it.
+        best = np.zeros(self._flat.size, np.uint16)
+        for kind in np.flatnonzero(np.bincount(kinds)).tolist():
+            sixths, index = divmod(kind, len(SHAPES))
+            offsets, levels = self._offsets(coverage.shape(index, radius * (sixths or 6) / 6))
+            order = levels.argsort(kind="stable")
+            chosen = np.flatnonzero(kinds == kind)
+            pixels = (offsets[order, None] + centres[chosen]).ravel()
+            keys = (levels[order, None].astype(np.uint16) << 8) + mark.roles[chosen].astype(
+                np.uint16
+            )
+            best[pixels] = np.maximum(best.take(pixels), keys.ravel())
+        pixels = np.flatnonzero(best > 0)
+        keys = best.take(pixels)
+        return self._sparse(pixels, self._palette.codes(keys & 255, keys >> 8))
+
+    def _discs(self, mark: Discs) -> Drawing:
+        count, centres = len(mark.xy), self._centres(mark.xy)
+        fills = [None] * count if mark.fill is None else each(mark.fill, count).tolist()
+        looks = zip(each(mark.edge, count).tolist(), fills, mark.texts or [""] * count)
+        offsets, codes = zip(*(self._sprite(mark, *look) for look in looks))
+        pixels = np.concatenate(offsets) + centres.repeat([len(each) for each in offsets])
+        all_codes = np.concatenate(codes)
+        if mark.fill is None:
+            order = (all_codes >> 8).astype(np.uint16).argsort(kind="stable")
+            pixels, all_codes = pixels[order], all_codes[order]
+        return self._sparse(pixels, all_codes)
+
+    def _sprite(self, mark: Discs, edge: int, fill: int | None, text: str) -> tuple[Whole, Whole]:
+        key = mark.radius, mark.edge_width, edge, fill, text
+        if key not in self._sprites:
+            radius = mark.radius * self._scale
+            reach = math.ceil(radius)
+            outer = coverage.disc(radius, reach)
+            inner = coverage.disc(radius - mark.edge_width * self._scale, reach)
+            levels = coverage.stepped(outer if fill is not None else outer - inner)
+            codes = self._codes(edge, levels)
+            if fill is not None:
+                face = np.full(levels.shape, edge, np.uint8)
+                self._dense(self._codes(fill, coverage.stepped(inner)), 0, 0, face)()
+                if text:
+                    role = self._theme.legible_on(fill)
+                    label = Text(0, 0, text, mark.text_size(text), role, "center", bold=True)
+                    self._letters(label, reach + 0.5, reach + 0.5, face)()
+                solid = levels == SOLID
+                codes[solid] = self._palette.codes(face[solid], levels[solid])
+            self._sprites[key] = self._offsets(levels)[0], codes[levels > 0]
+        return self._sprites[key]
+
+    def _text(self, mark: Text) -> Drawing:
+        x, y = self._place(np.array([mark.x, mark.y])).tolist()
+        letters = self._letters(mark, x, y)
+        if mark.pill is None:
+            return letters
+        size = mark.size * self._scale
+        span = glyphs.width(mark.text, size, mark.bold)
+        width, height = round(span + 2 * PILL_PAD[0] * size), round((1 + 2 * PILL_PAD[1]) * size)
+        left = round(x - span * ALIGN[mark.align] - PILL_PAD[0] * size)
+        codes = self._codes(mark.pill, coverage.plate(width, height, PILL_RADIUS * size))
+        plate = self._dense(codes, left, round(y - height / 2))
+
+        def draw() -> None:
+            plate()
+            letters()
+
+        return draw
+
+    def _letters(self, mark: Text, x: float, y: float, on: Pixels | None = None) -> Drawing:
+        size = mark.size * self._scale
+        mask, start, baseline = glyphs.mask(mark.text, size, mark.bold)
+        along = glyphs.width(mark.text, size, mark.bold) * ALIGN[mark.align] + start
+        across = baseline - glyphs.CAP_HEIGHT * size / 2
+        if mark.upright:
+            left, top = x - along, y - across
+        else:
+            mask, left, top = np.rot90(mask), x - across, y + along - mask.shape[1]
+        codes = self._codes(mark.role, coverage.levels_of(mask))
+        return self._dense(codes, round(left), round(top), on)
+
+    def _picture(self, mark: Picture) -> Drawing:
+        self._palette.prepare(mark.roles[(mark.levels > 0) & (mark.levels < SOLID)])
+        codes = self._palette.codes(mark.roles, mark.levels)
+        if mark.cell > 1:
+            codes = codes.repeat(mark.cell, axis=1).repeat(mark.cell, axis=0)
+        return self._dense(codes, self._margin, self._margin)

@@ -1,0 +1,1 @@
+"""Text as widths and as pixels, in the bundled font or an installed one."""

@@ -1,0 +1,1 @@
+"""A trace becomes scenes and sentences."""

@@ -1,0 +1,111 @@
+"""Epsilon as a chart: beside a run, step by step, and on its own."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Real
+
+import numpy as np
+
+from kviz.data.dataset import Points
+from kviz.errors import KvizError
+from kviz.kmeans import METRICS, Trace
+from kviz.story.panels import Chart, Curve, Flag
+from kviz.story.scene import Scene
+from kviz.story.style import Style
+from kviz.story.view.regions import Bounds
+from kviz.words import count, distinct_numbers, number
+
+SETTLED = 0.01
+
+
+def y_limits(top: float, headroom: float = 1.08) -> tuple[float, float]:
+    """From just under zero, so that a curve that reaches it keeps its whole dot."""
+    return -0.04 * (top or 1), headroom * (top or 1)
+
+
+def around(values: Points, headroom: float = 0.22) -> tuple[float, float]:
+    """Limits that show the shape of a curve, with room for a flag above it."""
+    low, high = float(values.min()), float(values.max())
+    span = high - low if high - low > 1e-9 * abs(high) else abs(high) or 1
+    return low - 0.08 * span, high + headroom * span
+
+
+def step_curve(trace: Trace) -> Curve:
+    """ε after every step: an iteration's assign step stands half-way to its update."""
+    epsilon = np.column_stack([trace.assign_epsilon, trace.epsilon]).ravel()
+    return Curve(np.arange(1, len(epsilon) + 1) / 2, epsilon, reached=0)
+
+
+def step_chart(curves: Sequence[Curve], metric: str, style: Style) -> Chart:
+    last = max(curve.x[-1] for curve in curves)
+    if style.quiz:
+        last = 5 * math.ceil(last / 5 + 0.1)  # the axis must not give away when the run ends
+    top = max(curve.y.max() for curve in curves)
+    return Chart(
+        tuple(curves),
+        Bounds(0, last * 1.04, *y_limits(top)),
+        heading=f"ε, the {METRICS[metric].cost_name}",
+        xlabel="Iteration",
+        future=not style.quiz,
+    )
+
+
+def settling_iteration(epsilon: Sequence[float], tol: float) -> int:
+    """The iteration, from 1, after which ε never again falls by the fraction `tol`."""
+    before, after = np.array(epsilon[:-1]), np.array(epsilon[1:])
+    falls = np.flatnonzero((before - after >= tol * before) & (after < before))
+    return int(falls[-1]) + 2 if falls.size else 1
+
+
+def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> Scene:
+    if tol is None:
+        tol = trace.tol or SETTLED
+    if not isinstance(tol, Real) or not 0 < tol < math.inf:
+        raise KvizError(f"tol={tol!r} is not a fraction above 0. Try 0.01, which is 1%.")
+    settled = settling_iteration(trace.epsilon.tolist(), tol)
+    percent = f"{number(100 * tol)}%"
+    y, symbol = (np.sqrt(trace.epsilon), "√ε") if sqrt else (trace.epsilon, "ε")
+    first, last = distinct_numbers(y[[0, -1]])
+    if settled == trace.n_iter and not trace.converged:
+        flag = f"Stopped at iteration {settled:,}"
+        caption = f"The run stopped before ε could be seen to settle within {percent}."
+    else:
+        flag = f"After iteration {settled:,}, ε never again falls by {percent}"
+        caption = f"Over {count(trace.n_iter, 'iteration')} {symbol} " + (
+            f"stays at {last}." if first == last else f"goes from {first} to {last}."
+        )
+    cost = METRICS[trace.metric].cost_name
+    label = f"√ε, root of the {cost}" if sqrt else f"ε, the {cost}"
+    margin = max(0.04 * trace.n_iter, 0.3)
+    chart = Chart(
+        (Curve(np.arange(1.0, trace.n_iter + 1), y, reached=trace.n_iter),),
+        Bounds(max(1 - margin, 0.01), trace.n_iter + margin, *around(y)),
+        heading="",
+        xlabel="Iteration",
+        ylabel=label,
+        future=False,
+        dots=True,
+        flag=Flag(settled, y[settled - 1], flag),
+    )
+    title = f"{symbol} by iteration"
+    return Scene("chart", title, caption, (labelled(chart, style),), subtitle=subtitle(trace))
+
+
+def labelled(chart: Chart, style: Style) -> Chart:
+    """`chart` with the user's own labels on its axes."""
+    return replace(
+        chart,
+        xlabel=chart.xlabel if style.xlabel is None else str(style.xlabel),
+        ylabel=chart.ylabel if style.ylabel is None else str(style.ylabel),
+    )
+
+
+def subtitle(trace: Trace, note: str = "", with_k: bool = True) -> str:
+    """Its parts are in order of need: a narrow picture drops the last ones."""
+    parts = [f"k = {trace.k}" * with_k, "standardized" * trace.standardized]
+    parts.append({"euclidean": "", "manhattan": "Manhattan", "cosine": "cosine"}[trace.metric])
+    parts += [count(len(trace.points), "point"), note]
+    return " · ".join(filter(None, parts))

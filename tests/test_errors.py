@@ -1,0 +1,29 @@
+import copy
+import pickle
+
+import pytest
+
+from kviz.errors import KvizError, Message, Option, as_flag, worded
+
+
+@pytest.mark.parametrize(
+    ("option", "keyword", "flag"),
+    [
+        (Option("k", 4), "k=4", "-k 4"),
+        (Option("max_iter"), "max_iter=", "--max-iter"),
+        (Option("standardize", True), "standardize=True", "--standardize"),
+        (Option("header", False), "header=False", "--no-header"),
+        (Option("decimal", "comma"), "decimal='comma'", "--decimal comma"),
+        (Option("missing", -999), "missing=-999", "--missing=-999"),
+    ],
+)
+def test_each_interface_spells_an_option_in_its_own_terms(option, keyword, flag):
+    error = KvizError("'{x}' is odd.", Message("Give {} for {}.", option, "{y}"))
+    assert str(error) == f"'{{x}}' is odd. Give {keyword} for {{y}}."
+    assert worded(error.message, as_flag) == f"'{{x}}' is odd. Give {flag} for {{y}}."
+
+
+def test_an_error_outlasts_the_trip_to_another_process():
+    error = KvizError("'{x}' is odd.", Message("Try {}.", Option("k", 2)))
+    for twin in (pickle.loads(pickle.dumps(error)), copy.deepcopy(error)):
+        assert (twin.cause, worded(twin.remedy, as_flag)) == ("'{x}' is odd.", "Try -k 2.")
