@@ -156,7 +156,7 @@ def quantize(picture: str, colours: int | None, outputs: tuple[str, ...], **valu
     """Reduce a picture to k colours."""
     from kviz.kmeans import stop_sentence
     from kviz.lessons.quantize import QUANTIZE_SUFFIXES, quantize
-    from kviz.lessons.recolouring import check_colours
+    from kviz.lessons.quantize.recolouring import check_colours
 
     of_movies = dict.fromkeys((STYLE + BUDGET).names, MOVIES)
     style = prepare(outputs, QUANTIZE_SUFFIXES, [picture], values, of_movies)

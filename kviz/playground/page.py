@@ -8,7 +8,7 @@ from string import Template
 
 from kviz.data import BUILT_INS
 from kviz.kmeans import MAX_K, METRICS, STARTS
-from kviz.playground.changes import BLANK, BY_HAND
+from kviz.playground.actions import BLANK, BY_HAND
 from kviz.story.style import Style
 from kviz.web import assets
 from kviz.web.colours import theme_css

@@ -12,7 +12,7 @@ from sklearn.metrics import silhouette_score
 from bench.inputs import photo
 from bench.measure import Result, allocated, best_time
 from kviz import data
-from kviz.lessons.palette import find_palette, nearest_colour
+from kviz.lessons.quantize.palette import find_palette, nearest_colour
 from kviz.lessons.sweep import sweep
 
 COLOURS = 16

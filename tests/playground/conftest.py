@@ -12,7 +12,7 @@ from tests.browser import chromium, new_page  # noqa: F401
 
 
 class Client:
-    """Asks as the page does, and keeps the setup that it was last shown."""
+    """Asks as the page does, and keeps the state that it was last shown."""
 
     def __init__(self, server, folder):
         self.host, self.port = server.server_address
@@ -30,14 +30,14 @@ class Client:
             connection.close()
 
     def post(self, action, **fields):
-        body = json.dumps({"setup": self.shown.get("setup"), **fields})
+        body = json.dumps({"state": self.shown.get("state"), **fields})
         return self.request("POST", f"/api/{action}", body)
 
     def do(self, action, **fields):
         return self._take(*self.post(action, **fields))
 
     def upload(self, name, content):
-        path = f"/api/upload?name={name}&setup={self.shown.get('setup', '')}"
+        path = f"/api/upload?name={name}&state={self.shown.get('state', '')}"
         return self._take(*self.request("POST", path, content))
 
     def trace(self):

@@ -28,7 +28,7 @@ class User(Reader):
 
     def trace(self):
         self.settle()
-        self.client.shown = {"setup": self.page.evaluate("sessionStorage.getItem('setup')")}
+        self.client.shown = {"state": self.page.evaluate("sessionStorage.getItem('state')")}
         return self.client.trace()
 
     def tool(self, name):

@@ -14,11 +14,11 @@ import pytest
 
 import kviz
 from kviz.data import read
-from kviz.playground import changes, serve, setups
-from kviz.playground.handler import MOST_REQUEST
+from kviz.playground import actions, serve, state
 from kviz.playground.page import MOST_UPLOAD
+from kviz.playground.server import MOST_REQUEST
 
-FRAME = [[0, 0], [10, 10]]
+VIEWPORT = [[0, 0], [10, 10]]
 
 
 def test_it_listens_on_the_loopback_address_and_cannot_be_framed(start):
@@ -89,8 +89,8 @@ def test_no_path_that_a_request_names_is_read_or_written(start, tmp_path, monkey
 @pytest.mark.parametrize(
     ("action", "fields"),
     [
-        ("show", {"setup": "gone"}),
-        ("show", {"setup": 3}),
+        ("show", {"state": "gone"}),
+        ("show", {"state": 3}),
         ("configure", {"k": "0"}),
         ("configure", {"k": "2.5"}),
         ("configure", {"k": "257"}),
@@ -99,13 +99,13 @@ def test_no_path_that_a_request_names_is_read_or_written(start, tmp_path, monkey
         ("configure", {"metric": ["cosine"]}),
         ("narrow", {"columns": []}),
         ("narrow", {"columns": ["x", ["y"]]}),
-        ("paint", {"places": [], "frame": FRAME}),
-        ("paint", {"places": [[1, float("nan")]], "frame": FRAME}),
-        ("paint", {"places": [[1, {}]], "frame": FRAME}),
-        ("paint", {"places": [[1, 1]], "frame": [[0, 0], [0, 0]]}),
-        ("erase", {"places": [[1, 1]], "radius": [[0, 0]], "frame": FRAME}),
-        ("move", {"places": [[1, 1]], "state": 0, "centroid": 3, "frame": FRAME}),
-        ("drag", {"places": [[1, 1]], "state": 999, "centroid": 0, "frame": FRAME}),
+        ("paint", {"places": [], "viewport": VIEWPORT}),
+        ("paint", {"places": [[1, float("nan")]], "viewport": VIEWPORT}),
+        ("paint", {"places": [[1, {}]], "viewport": VIEWPORT}),
+        ("paint", {"places": [[1, 1]], "viewport": [[0, 0], [0, 0]]}),
+        ("erase", {"places": [[1, 1]], "radius": [[0, 0]], "viewport": VIEWPORT}),
+        ("move", {"places": [[1, 1]], "iteration": 0, "centroid": 3, "viewport": VIEWPORT}),
+        ("drag", {"places": [[1, 1]], "iteration": 999, "centroid": 0, "viewport": VIEWPORT}),
     ],
 )
 def test_a_bad_field_gets_a_message(start, action, fields):
@@ -122,18 +122,18 @@ def test_a_body_that_is_not_an_object_gets_a_message(start):
 
 def test_a_fault_in_kviz_reaches_the_terminal_and_the_server_goes_on(start, monkeypatch, capsys):
     client = start()
-    monkeypatch.setitem(changes.CHANGES, "choose", lambda *_: 1 / 0)
+    monkeypatch.setitem(actions.CHANGES, "choose", lambda *_: 1 / 0)
     status, body = client.post("choose")
     assert (status, b"ZeroDivision" in body) == (500, False)
     assert "ZeroDivisionError" in capsys.readouterr().err
     assert client.do("show")["runs"]
 
 
-def test_old_setups_are_forgotten_before_the_latest(start, monkeypatch):
-    monkeypatch.setattr(setups, "MOST_SETUPS", 3)
+def test_old_states_are_forgotten_before_the_latest(start, monkeypatch):
+    monkeypatch.setattr(state, "MOST_STATES", 3)
     client = start()
-    names = [client.do("configure", seed=str(seed))["setup"] for seed in range(5)]
-    assert [client.post("show", setup=name)[0] for name in names] == [400, 400, 200, 200, 200]
+    names = [client.do("configure", seed=str(seed))["state"] for seed in range(5)]
+    assert [client.post("show", state=name)[0] for name in names] == [400, 400, 200, 200, 200]
 
 
 def test_a_port_in_use_is_an_error_that_names_it(start):

@@ -94,7 +94,7 @@ export function wireFiles(session) {
       try {
         await session.settled;
         const response = await ask("download", {
-          setup: session.shown.setup,
+          state: session.shown.state,
           format: button.value,
         });
         await saveAs(response, `kmeans.${button.value}`);

@@ -1,4 +1,4 @@
-// The setup that is showing, the ones before it, and the changes that wait their turn.
+// The state that is showing, the ones before it, and the changes that wait their turn.
 
 import { unpack } from "../../web/static/unpack.js";
 import { ask } from "./ask.js";
@@ -18,9 +18,9 @@ export class Session {
 
   /** A reload comes back to the same points and the same Undo, for as long as the server runs. */
   start() {
-    const show = (setup) => ask("show", { setup });
+    const show = (state) => ask("show", { state });
     return this.#turn(async () => {
-      const kept = await show(sessionStorage.getItem("setup")).catch(() => null);
+      const kept = await show(sessionStorage.getItem("state")).catch(() => null);
       if (kept) this.past = JSON.parse(sessionStorage.getItem("past")) ?? [];
       await this.#take(kept ?? (await show(null)), "start");
     });
@@ -34,7 +34,7 @@ export class Session {
 
   upload(file) {
     return this.#turn(async () => {
-      const query = new URLSearchParams({ name: file.name, setup: this.shown.setup });
+      const query = new URLSearchParams({ name: file.name, state: this.shown.state });
       await this.#take(await ask(`upload?${query}`, file), "start", true);
     });
   }
@@ -42,7 +42,7 @@ export class Session {
   undo() {
     return this.#turn(async () => {
       const last = this.past.pop();
-      if (last) await this.#take(await ask("show", { setup: last.setup }), last.index);
+      if (last) await this.#take(await ask("show", { state: last.state }), last.index);
     });
   }
 
@@ -68,18 +68,18 @@ export class Session {
 
   /** A hand that is ahead of the answers works on the start of the run that it has not yet seen. */
   #ask(action, fields, seen) {
-    const state = seen === this.shown ? fields.state : 0;
-    return ask(action, { ...fields, state, setup: this.shown.setup });
+    const iteration = seen === this.shown ? fields.iteration : 0;
+    return ask(action, { ...fields, iteration, state: this.shown.state });
   }
 
   async #take(response, landing, undoable) {
     const answer = await response.json();
     const story = await unpack(answer.story);
     const { player, shown } = this;
-    if (undoable && answer.setup !== shown.setup)
-      this.past.push({ setup: shown.setup, index: player.clock.index });
+    if (undoable && answer.state !== shown.state)
+      this.past.push({ state: shown.state, index: player.clock.index });
     this.shown = answer;
-    sessionStorage.setItem("setup", answer.setup);
+    sessionStorage.setItem("state", answer.state);
     sessionStorage.setItem("past", JSON.stringify(this.past.slice(-MOST_PAST)));
     const index = story.scenes.findIndex(({ kind }, i) => kind === landing || i === landing);
     player.load(story, Math.max(index, 0));

@@ -17,12 +17,12 @@ function locator({ plot, view, panel }, grid) {
     return [left + u * unit[0], bottom + v * unit[1]];
   };
   return (pixels, more) => ({
-    frame: [
+    viewport: [
       [plot.left, plot.bottom],
       [plot.right, plot.top],
     ].map(inAxes),
     radius: [[(ERASER / plot.dx) * unit[0], (ERASER / -plot.dy) * unit[1]]],
-    state: panel.centroids?.[1],
+    iteration: panel.centroids?.[1],
     places: pixels.map(inAxes),
     ...more,
   });

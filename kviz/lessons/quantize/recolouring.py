@@ -10,8 +10,8 @@ from PIL import Image
 
 from kviz.errors import KvizError
 from kviz.kmeans import Trace, stop_sentence
-from kviz.lessons.palette import nearest_colour
-from kviz.lessons.photos import Photograph
+from kviz.lessons.quantize.palette import nearest_colour
+from kviz.lessons.quantize.photos import Photograph
 from kviz.story import pace
 from kviz.story.panels import Photo, Scatter, Swatches
 from kviz.story.scene import Scene, Storyboard

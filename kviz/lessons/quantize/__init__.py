@@ -14,9 +14,9 @@ from PIL import Image
 from kviz import api
 from kviz.keywords import check_keywords, keywords_of
 from kviz.kmeans import Table, Trace
-from kviz.lessons.palette import find_palette, nearest_colour
-from kviz.lessons.photos import Photograph, read_photo
-from kviz.lessons.recolouring import recolouring
+from kviz.lessons.quantize.palette import find_palette, nearest_colour
+from kviz.lessons.quantize.photos import Photograph, read_photo
+from kviz.lessons.quantize.recolouring import recolouring
 from kviz.output import StrPath, check_output, whole_file
 from kviz.render.encode.movie import MOVIE_SUFFIXES
 from kviz.story.style import Style

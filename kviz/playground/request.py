@@ -10,7 +10,7 @@ import numpy as np
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
 from kviz.kmeans.limits import whole_number
-from kviz.playground.setups import Frame
+from kviz.playground.state import Viewport
 from kviz.story.view.regions import Bounds
 
 MOST_PLACES = 5000
@@ -20,7 +20,7 @@ _LARGEST = 1e140
 T = TypeVar("T")
 
 
-class Fields:
+class Request:
     def __init__(self, body: bytes) -> None:
         try:
             self._values: dict[str, Any] = json.loads(body)
@@ -58,11 +58,11 @@ class Fields:
             raise _wrong(name, f"1 to {most:,} pairs of finite numbers")
         return places
 
-    def frame(self, aspect: float | None) -> Frame:
-        corners = self.places("frame", 2)
+    def viewport(self, aspect: float | None) -> Viewport:
+        corners = self.places("viewport", 2)
         if len(corners) != 2 or not (corners[1] - corners[0] > 1 / _LARGEST).all():
-            raise _wrong("frame", "a lower left and an upper right corner")
-        return Frame(Bounds(*corners.T.ravel().tolist()), aspect)
+            raise _wrong("viewport", "a lower left and an upper right corner")
+        return Viewport(Bounds(*corners.T.ravel().tolist()), aspect)
 
 
 def _wrong(name: str, wanted: str) -> KvizError:

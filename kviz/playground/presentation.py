@@ -1,4 +1,4 @@
-"""A setup run and told: its trace, its view and its story; or its points alone, and why."""
+"""What the page shows of a state: its trace, view and storyboard; or its points alone, and why."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from kviz import api
 from kviz.errors import KvizError
 from kviz.kmeans import Trace
 from kviz.playground.remedies import for_the_page
-from kviz.playground.setups import Frame, Setup
+from kviz.playground.state import State, Viewport
 from kviz.story.narrate.lloyd import Script
 from kviz.story.narrate.storyboard import storyboard
 from kviz.story.panels import Chart, Panel, Recipe, Scatter
@@ -21,11 +21,11 @@ from kviz.story.view.regions import Bounds
 from kviz.story.view.view import View, make_view
 from kviz.words import count, number
 
-BLANK = Frame(Bounds(0, 10, 0, 7), 1.0)
+BLANK = Viewport(Bounds(0, 10, 0, 7), 1.0)
 
 
 @dataclass(frozen=True)
-class Board:
+class Presentation:
     view: View
     story: Storyboard
     trace: Trace | None = None
@@ -33,21 +33,21 @@ class Board:
 
 
 @lru_cache(4)
-def board_of(setup: Setup) -> Board:
+def present(state: State) -> Presentation:
     try:
-        trace = setup.run()
+        trace = state.run()
     except KvizError as error:
-        return _points_alone(setup, for_the_page(str(error)))
-    style = style_for(trace, setup.style)
-    view = _view(trace, style, setup.frame)
-    return Board(view, storyboard(trace, style, every_step=True, view=view), trace)
+        return _points_alone(state, for_the_page(str(error)))
+    style = style_for(trace, state.style)
+    view = _view(trace, style, state.viewport)
+    return Presentation(view, storyboard(trace, style, every_step=True, view=view), trace)
 
 
-def preview(setup: Setup, like: Board) -> Storyboard:
+def preview(state: State, like: Presentation) -> Storyboard:
     """One scene, for a centroid in mid-drag: the regions and colours that this start gives."""
-    trace = setup.run(iterations=1)
-    style = style_for(trace, setup.style)
-    view = replace(_view(trace, style, setup.frame), slots=like.view.slots)
+    trace = state.run(iterations=1)
+    style = style_for(trace, state.style)
+    view = replace(_view(trace, style, state.viewport), slots=like.view.slots)
     scene = Script(trace, style, view=view).assign(0)
     (panel,) = scene.panels
     assert isinstance(panel, Scatter)
@@ -63,7 +63,7 @@ def preview(setup: Setup, like: Board) -> Storyboard:
     return Storyboard((scene,), style, caption)
 
 
-def _in_mid_drag(panel: Panel, like: Board) -> Panel:
+def _in_mid_drag(panel: Panel, like: Presentation) -> Panel:
     """The preview stops after one iteration, but the run that follows it will not."""
     if isinstance(panel, Chart):
         return replace(panel, future=False)
@@ -76,29 +76,29 @@ def style_for(trace: Trace, style: Style) -> Style:
     return style if trace.standardized or style.units == "data" else replace(style, units="data")
 
 
-def _points_alone(setup: Setup, problem: str) -> Board:
-    data, frame = setup.data, setup.frame
+def _points_alone(state: State, problem: str) -> Presentation:
+    data, viewport = state.data, state.viewport
     n, d = data.points.shape
     # A view belongs to a run, so the simplest run stands in, on one point if there are none.
     some = data if n else replace(data, points=np.zeros((1, d)), rows=np.zeros(1, np.int64))
-    standardize = setup.options["standardize"] is True
+    standardize = state.options["standardize"] is True
     trace = api.record(replace(some, truth=None), 1, standardize=standardize, max_iter=1)
-    style = style_for(trace, setup.style)
-    view = _view(trace, style, frame if n else frame or BLANK)
+    style = style_for(trace, state.style)
+    view = _view(trace, style, viewport if n else viewport or BLANK)
     if not n:
         view = replace(view, xy=view.xy[:0], outline=view.outline[:0])
     scene = Scene("data", "The data", problem, (Scatter(view),), subtitle=count(n, "point"))
-    return Board(
+    return Presentation(
         view, Storyboard((scene,), style, f"A plot of {count(n, 'point')}."), None, problem
     )
 
 
-def _view(trace: Trace, style: Style, frame: Frame | None) -> View:
+def _view(trace: Trace, style: Style, viewport: Viewport | None) -> View:
     view = make_view(trace, style, farthest=np.inf)  # a centroid stays wherever it is put
-    # A PCA plane turns as points go, so an old frame would no longer hold them.
-    if frame is None or not view.columns:
+    # A PCA plane turns as points go, so an old viewport would no longer hold them.
+    if viewport is None or not view.columns:
         return view
     if view.kind == "line":
-        left, right, _, _ = frame.bounds
+        left, right, _, _ = viewport.bounds
         return replace(view, bounds=view.bounds._replace(left=left, right=right))
-    return replace(view, bounds=frame.bounds, aspect=frame.aspect)
+    return replace(view, bounds=viewport.bounds, aspect=viewport.aspect)

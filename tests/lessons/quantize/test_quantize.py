@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 import kviz
-from kviz.lessons.recolouring import recolouring
+from kviz.lessons.quantize.recolouring import recolouring
 from kviz.story.style import Style
 from tests.looking import decoded, painted, rgb
 

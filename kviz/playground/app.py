@@ -17,14 +17,13 @@ from kviz import api
 from kviz.data import describe, read_bytes
 from kviz.errors import KvizError
 from kviz.kmeans import Trace, load
-from kviz.playground import changes
-from kviz.playground.boards import board_of, preview, style_for
-from kviz.playground.edits import EDITED
-from kviz.playground.fields import Fields
+from kviz.playground import actions
+from kviz.playground.actions import EDITED
 from kviz.playground.page import playground_page
+from kviz.playground.presentation import present, preview, style_for
 from kviz.playground.remedies import for_the_page
-from kviz.playground.setups import Setup, Setups
-from kviz.playground.sources import uploaded
+from kviz.playground.request import Request
+from kviz.playground.state import State, StateStore, uploaded
 from kviz.story.view.view import make_view
 from kviz.web.payload import payload
 from kviz.words import check_choice, count
@@ -36,7 +35,7 @@ FORMATS = {
     "npz": "application/octet-stream",
 }
 MOST_OFFERED = 1000  # columns to choose among
-ACTIONS = ("show", "drag", "download", *changes.CHANGES)
+ACTIONS = ("show", "drag", "download", *actions.CHANGES)
 
 
 class Reply(NamedTuple):
@@ -48,39 +47,39 @@ class Reply(NamedTuple):
         return cls(json.dumps(values).encode())
 
 
-class Desk:
-    def __init__(self, first: Setup, scratch: Path) -> None:
-        self._first, self._scratch, self._setups = first, scratch, Setups()
+class App:
+    def __init__(self, first: State, scratch: Path) -> None:
+        self._first, self._scratch, self._states = first, scratch, StateStore()
         self._rendering = threading.Lock()
         # A style that does not suit the data is refused now, and not in the page.
-        if trace := board_of(first).trace:
+        if trace := present(first).trace:
             make_view(trace, first.style)
 
     def page(self) -> Reply:
         return Reply(playground_page(self._first.style).encode(), FORMATS["html"])
 
     def act(self, action: str, body: bytes) -> Reply:
-        fields = Fields(body)
-        setup = self._setups.find(fields.get("setup", str)) if "setup" in fields else self._first
+        request = Request(body)
+        state = self._states.find(request.get("state", str)) if "state" in request else self._first
         if action == "show":
-            return self._shown(setup)
+            return self._shown(state)
         if action == "drag":
-            story = preview(changes.move(setup, fields), board_of(setup))
+            story = preview(actions.move(state, request), present(state))
             return Reply.of(story=payload(story, tooltips=False))
         if action == "download":
-            return self._download(setup, fields.get("format", str))
-        return self._shown(changes.CHANGES[action](setup, fields))
+            return self._download(state, request.get("format", str))
+        return self._shown(actions.CHANGES[action](state, request))
 
     def upload(self, content: bytes, name: str, current: str) -> Reply:
         """`name` only tells the format and labels the data."""
-        setup = self._setups.find(current) if current else self._first
+        state = self._states.find(current) if current else self._first
         name = re.split(r"[/\\]", name)[-1][-120:] or "the file"
         if not api.is_trace(name):
-            return self._open_table(setup, content, name)
+            return self._open_table(state, content, name)
         trace = self._load(content, name)
-        return self._shown(setup.with_data(api.read(trace)).with_trace(trace))
+        return self._shown(state.with_data(api.read(trace)).with_trace(trace))
 
-    def _open_table(self, setup: Setup, content: bytes, name: str) -> Reply:
+    def _open_table(self, state: State, content: bytes, name: str) -> Reply:
         source = uploaded(content, name)
         try:
             data = read_bytes(content, name)
@@ -88,46 +87,46 @@ class Desk:
             if not 2 <= len(source.columns) <= MOST_OFFERED:
                 raise
             notice = f"Your points stay until you choose columns of '{name}'. {error}"
-            return self._shown(replace(setup, source=source, waiting=True), notice)
-        return self._shown(setup.with_data(data, source))
+            return self._shown(replace(state, source=source, waiting=True), notice)
+        return self._shown(state.with_data(data, source))
 
-    def _shown(self, setup: Setup, notice: str = "") -> Reply:
-        board, options, data = board_of(setup), setup.options, setup.data
-        n, columns = len(data.points), setup.source.columns
+    def _shown(self, state: State, notice: str = "") -> Reply:
+        shown, options, data = present(state), state.options, state.data
+        n, columns = len(data.points), state.source.columns
         edited = data.name.endswith(EDITED) or not n
         account = f"{count(n, 'point')}." if edited else " ".join(describe(data))
         # Two columns need no switches, unless something about them could be mended by one.
         plain = data.columns == columns and len(columns) <= 2
-        plain &= not (setup.waiting or data.account.rows_dropped or data.account.notes)
+        plain &= not (state.waiting or data.account.rows_dropped or data.account.notes)
         return Reply.of(
-            setup=self._setups.keep(setup),
-            story=payload(board.story),
-            runs=board.trace is not None,
+            state=self._states.keep(state),
+            story=payload(shown.story),
+            runs=shown.trace is not None,
             name=data.name or "Your data",
             notice=for_the_page(notice),
             account=for_the_page(account),
-            source=setup.source.name or "your data",
+            source=state.source.name or "your data",
             offered=columns if not plain and 1 < len(columns) <= MOST_OFFERED else (),
-            chosen=() if setup.waiting else data.columns,
+            chosen=() if state.waiting else data.columns,
             k=str(options["k"]),
             seed=str(options["seed"]),
-            init=options["init"] if setup.placed is None else changes.BY_HAND,
+            init=options["init"] if state.placed is None else actions.BY_HAND,
             metric=options["metric"],
             standardize=bool(options["standardize"]),
         )
 
-    def _download(self, setup: Setup, suffix: str) -> Reply:
+    def _download(self, state: State, suffix: str) -> Reply:
         check_choice("format", suffix, FORMATS)
-        board = board_of(setup)
-        if board.trace is None:
-            raise KvizError(board.problem)
-        style = style_for(board.trace, setup.style)
+        shown = present(state)
+        if shown.trace is None:
+            raise KvizError(shown.problem)
+        style = style_for(shown.trace, state.style)
         with self._rendering, self._scratch_file(f"run.{suffix}") as path:
             if suffix == "npz":
-                board.trace.save(path)
+                shown.trace.save(path)
             else:
                 keywords = {field.name: getattr(style, field.name) for field in fields_of(style)}
-                api.animate(board.trace, path, **keywords)
+                api.animate(shown.trace, path, **keywords)
             return Reply(path.read_bytes(), FORMATS[suffix])
 
     def _load(self, content: bytes, name: str) -> Trace:

@@ -1,26 +1,66 @@
-"""What the page is showing: data, options and a start. Each change makes a new one."""
+"""What the page is showing: data, options and a start. Each action makes a new state."""
 
 from __future__ import annotations
 
 import secrets
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from kviz import api
-from kviz.data import Dataset
+from kviz.data import Dataset, numeric_columns, read, read_bytes
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
 from kviz.kmeans import STARTS, Trace
-from kviz.playground.sources import Source, given, held
 from kviz.story.style import Style
 from kviz.story.view.regions import Bounds
 
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    columns: tuple[str, ...]  # those that can be chosen
+    read: Callable[[list[str]], Dataset]
+    values: int  # about how many it keeps in memory
+
+
+def held(data: Dataset) -> Source:
+    """Points with no file behind them."""
+
+    def narrowed(columns: list[str]) -> Dataset:
+        points = data.points.take([data.columns.index(name) for name in columns], axis=1)
+        points.flags.writeable = False
+        return replace(data, points=points, columns=tuple(columns))
+
+    return Source(data.name, data.columns, narrowed, data.points.size)
+
+
+def uploaded(content: bytes, name: str) -> Source:
+    return Source(
+        name,
+        numeric_columns(content, name),
+        lambda columns: read_bytes(content, name, columns=columns),
+        len(content) // 8,
+    )
+
+
+def given(data: Dataset, reading: Mapping[str, Any] | None) -> Source:
+    """The command's data. `reading` holds the options of `read` that it was read with."""
+    if reading is None or data.path is None or not data.account.rows_dropped:
+        return held(data)
+    return Source(
+        data.name,
+        data.columns,
+        lambda columns: read(data.path, **{**reading, "columns": columns}),
+        0,
+    )
+
+
 DEFAULT_K = 3
-MOST_SETUPS = 300
+MOST_STATES = 300
 MOST_VALUES = 30_000_000  # in the data sets that are kept for Undo
 
 _DEFAULTS = {
@@ -32,7 +72,7 @@ _DEFAULTS = {
 }
 
 
-class Frame(NamedTuple):
+class Viewport(NamedTuple):
     """What the plot shows, held still while the user works in it."""
 
     bounds: Bounds
@@ -40,32 +80,32 @@ class Frame(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Setup:
+class State:
     data: Dataset
     source: Source  # whose columns are on offer
     style: Style
     options: Mapping[str, Any] = field(default_factory=_DEFAULTS.copy)  # of kviz.record
     placed: Points | None = None  # (k, d) in the data's units: a start in place of `init`
-    frame: Frame | None = None
+    viewport: Viewport | None = None
     saved: Trace | None = None  # a run already recorded, shown until something changes
     waiting: bool = False  # for a choice of the source's columns; until then `data` is the old one
 
-    def changed(self, **changes: Any) -> Setup:
+    def changed(self, **changes: Any) -> State:
         return replace(self, saved=None, **changes)
 
-    def with_options(self, **options: Any) -> Setup:
+    def with_options(self, **options: Any) -> State:
         return self.changed(options={**self.options, **options})
 
-    def with_data(self, data: Dataset, source: Source | None = None) -> Setup:
-        setup = self.with_options(k=data.natural_k or self.options["k"])
-        return setup.with_columns(data).changed(source=source or held(data))
+    def with_data(self, data: Dataset, source: Source | None = None) -> State:
+        state = self.with_options(k=data.natural_k or self.options["k"])
+        return state.with_columns(data).changed(source=source or held(data))
 
-    def with_columns(self, data: Dataset) -> Setup:
+    def with_columns(self, data: Dataset) -> State:
         """Keeps the options, but not what was said of the old columns."""
         style = replace(self.style, axes=None, xlabel=None, ylabel=None, units="data")
-        return self.changed(data=data, style=style, placed=None, frame=None, waiting=False)
+        return self.changed(data=data, style=style, placed=None, viewport=None, waiting=False)
 
-    def with_trace(self, trace: Trace) -> Setup:
+    def with_trace(self, trace: Trace) -> State:
         options = {name: getattr(trace, name) for name in ("seed", "metric", "tol", "max_iter")}
         options |= {"k": trace.k, "standardize": trace.standardized}
         if trace.init in STARTS:
@@ -86,55 +126,55 @@ class Setup:
         return api.record(self.data, **options)
 
 
-def first_setup(
+def first_state(
     source: Dataset | Trace,
     options: Mapping[str, Any],
     style: Style,
     reading: Mapping[str, Any] | None,
-) -> Setup:
+) -> State:
     """Raises if the user's own options cannot run."""
     data = api.read(source)
-    setup = Setup(data, given(data, reading), style).with_options(k=data.natural_k or DEFAULT_K)
+    state = State(data, given(data, reading), style).with_options(k=data.natural_k or DEFAULT_K)
     if isinstance(source, Trace):
-        setup = setup.with_trace(source)
+        state = state.with_trace(source)
     if not options:
-        return setup
-    setup = setup.with_options(**options)
+        return state
+    state = state.with_options(**options)
     if "k" in options or "init" in options:
-        setup = setup.changed(placed=None)
-    init = setup.options["init"]
+        state = state.changed(placed=None)
+    init = state.options["init"]
     if not (isinstance(init, str) and init in STARTS):
-        trace = setup.with_options(k=options.get("k")).run()
-        setup = setup.with_options(k=trace.k, init=_DEFAULTS["init"])
-        return setup.changed(placed=centroids_of(trace, 0))
-    return replace(setup, saved=setup.run())
+        trace = state.with_options(k=options.get("k")).run()
+        state = state.with_options(k=trace.k, init=_DEFAULTS["init"])
+        return state.changed(placed=centroids_of(trace, 0))
+    return replace(state, saved=state.run())
 
 
-def centroids_of(trace: Trace, state: int) -> Points:
+def centroids_of(trace: Trace, iteration: int) -> Points:
     """(k, d) in the data's units. A direction is put as far out as a typical point."""
-    centroids = trace.centroids[state]
+    centroids = trace.centroids[iteration]
     if trace.metric == "cosine":
         centroids = centroids * np.median(np.linalg.norm(trace.points, axis=1))
     return trace.to_data_units(centroids)
 
 
-class Setups:
-    """The latest setups, under names that cannot be guessed. Pages and Undo refer to them."""
+class StateStore:
+    """The latest states, under names that cannot be guessed. Pages and Undo refer to them."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, Setup] = {}
+        self._kept: dict[str, State] = {}
         self._lock = threading.Lock()
 
-    def keep(self, setup: Setup) -> str:
+    def keep(self, state: State) -> str:
         with self._lock:
-            known = (name for name, other in self._kept.items() if other is setup)
+            known = (name for name, other in self._kept.items() if other is state)
             name = next(known, None) or secrets.token_hex(12)
-            self._kept[name] = setup
+            self._kept[name] = state
             while len(self._kept) > 2 and self._too_many():
                 del self._kept[next(iter(self._kept))]
             return name
 
-    def find(self, name: str) -> Setup:
+    def find(self, name: str) -> State:
         with self._lock:
             if name not in self._kept:
                 raise KvizError("The server no longer holds that state. Reload the page.")
@@ -142,7 +182,7 @@ class Setups:
             return self._kept[name]
 
     def _too_many(self) -> bool:
-        setups = self._kept.values()
-        values = sum(data.points.size for data in {setup.data for setup in setups})
-        values += sum(source.values for source in {setup.source for setup in setups})
-        return len(self._kept) > MOST_SETUPS or values > MOST_VALUES
+        states = self._kept.values()
+        values = sum(data.points.size for data in {state.data for state in states})
+        values += sum(source.values for source in {state.source for state in states})
+        return len(self._kept) > MOST_STATES or values > MOST_VALUES
