@@ -11,8 +11,7 @@ import numpy as np
 
 from kviz import data as sources
 from kviz import kmeans
-from kviz.data import Dataset
-from kviz.data.account import surprises
+from kviz.data import Dataset, ReadOptions, surprises
 from kviz.errors import DataWarning, KvizError, warn
 from kviz.keywords import check_keywords, keywords_of
 from kviz.kmeans import Trace
@@ -48,7 +47,7 @@ if TYPE_CHECKING:
     from kviz.web import Replay
 
 ANIMATION_SUFFIXES = (*MOVIE_SUFFIXES, ".html", ".vtt")
-READ_OPTIONS = tuple(keywords_of(sources.read))
+READ_OPTIONS = ReadOptions.names()
 
 Only = Iterable[int] | int | str | None
 
@@ -95,8 +94,7 @@ def record(
 def read(data: Any, **options: Any) -> Dataset:
     """Any source as a Dataset, with a warning of anything unexpected. A trace gives its points."""
     check_keywords(options, READ_OPTIONS)
-    defaults = sources.read.__kwdefaults__ or {}
-    given = [name.replace("_", "-") for name in options if options[name] is not defaults[name]]
+    given = [name.replace("_", "-") for name in ReadOptions.given(options)]
     if given and (is_trace(data) or isinstance(data, Dataset)):
         raise KvizError(f"These points have been read already, so leave out --{given[0]}.")
     if isinstance(data, Dataset):

@@ -21,7 +21,7 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Account:
+class ReadReport:
     """What was read, and what was left out."""
 
     rows_read: int  # also those that are no data, such as units and totals
@@ -48,7 +48,7 @@ class Dataset:
     points: Points  # (n, d), finite, in the data's own units; read-only and never the caller's
     columns: tuple[str, ...]
     rows: NDArray[np.int64]  # (n,) each point's row in the input, from 0, as pandas counts
-    account: Account
+    account: ReadReport
     name: str = ""  # a file's name without its folder, or a built-in's title
     truth: Truth | None = None
     natural_k: int | None = None

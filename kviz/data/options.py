@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
 from kviz.errors import KvizError
+from kviz.keywords import check_keywords
 
 Key = str | int  # a column's name, or its position from 1
 Keys = Key | Iterable[Key]
@@ -25,9 +26,23 @@ _DELIMITERS = {
 _DECIMALS = {".": ".", ",": ",", "point": ".", "comma": ","}
 
 
-@dataclass(eq=False)
-class Options:
-    """The keywords of `read`, checked, with marks in place of their names."""
+@dataclass(eq=False, kw_only=True)
+class ReadOptions:
+    """The keywords of `read`, checked. A delimiter's or decimal's name becomes its character.
+
+    columns, exclude: names or positions from 1, as a list or as one string with commas.
+    truth: the column of known classes, or a sequence with one class for each row.
+    sheet: a workbook's sheet, by name or position from 1.
+    encoding: needed only beyond UTF-8, UTF-16, UTF-32 and Windows-1252.
+    n: how many points a generated data set has.
+    delimiter: one character, or "comma", "semicolon", "tab", "space" or "none".
+    decimal: "point" or "comma".
+    header: whether the table's first row names its columns.
+    skip: how many lines at the top to ignore.
+    missing: more words or numbers that stand for a missing value.
+    allow_sparse: go on even if most rows are dropped for missing values.
+    with_data: keep the input's own rows as text, in `Dataset.source`.
+    """
 
     columns: Keys | None = None
     exclude: Keys | None = None
@@ -59,6 +74,22 @@ class Options:
             raise KvizError(f"header={self.header!r} must be True or False. skip= skips lines.")
         if self.skip is not None and (not isinstance(self.skip, int) or self.skip < 0):
             raise KvizError(f"Cannot skip {self.skip!r} lines. Give --skip a count, such as 3.")
+
+    @classmethod
+    def names(cls) -> tuple[str, ...]:
+        return tuple(field.name for field in fields(cls))
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> ReadOptions:
+        """From a caller's keywords, of which one may be misspelt."""
+        check_keywords(keywords, cls.names())
+        return cls(**keywords)
+
+    @classmethod
+    def given(cls, keywords: Mapping[str, Any]) -> list[str]:
+        """The names of those `keywords` that are not at their defaults."""
+        defaults = cls()
+        return [name for name, value in keywords.items() if value is not getattr(defaults, name)]
 
     @property
     def missing_words(self) -> frozenset[str]:

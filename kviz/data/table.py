@@ -9,11 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from kviz.data.cells import Cells
 from kviz.data.dataset import SourceTable
-from kviz.data.numerals import Cell
 
 Values = NDArray[np.float64]
-Cells = Sequence[Cell] | NDArray
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from kviz.data.dataset import Account
+from kviz.data.dataset import ReadReport
 from kviz.data.limits import MAX_COLUMNS, MAX_POINTS, MAX_VALUES
 from kviz.kmeans import limits
 from kviz.kmeans.metrics import METRICS
@@ -79,7 +79,7 @@ def check_header(header: Header) -> None:
         require(_texts([truth["column"]]) and _texts(truth["classes"]), "its classes are not text")
 
 
-def account_of(header: Header) -> Account:
+def account_of(header: Header) -> ReadReport:
     account = header["account"]
     counts, left_out = (account["rows_read"], account["rows_dropped"]), account["left_out"]
     require(
@@ -88,7 +88,7 @@ def account_of(header: Header) -> Account:
         and all(_texts(pair) and len(pair) == 2 for pair in left_out),
         "its account of the data is malformed",
     )
-    return Account(*counts, tuple(map(tuple, left_out)), tuple(account["notes"]))
+    return ReadReport(*counts, tuple(map(tuple, left_out)), tuple(account["notes"]))
 
 
 def _within(what: str, value: object, low: int, high: int) -> None:

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kviz.data import SourceTable
-from kviz.data.numerals import is_number
+from kviz.data import SourceTable, is_number
 from kviz.kmeans.arrays import blocks
 from kviz.kmeans.trace import Trace
 from kviz.output.signature import LABELS_HEADER

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kviz.data.dataset import Account, Dataset, SourceTable, Truth
+from kviz.data.dataset import Dataset, ReadReport, SourceTable, Truth
 from kviz.errors import KvizError
 from kviz.kmeans.arrays import Floats, Indices, Labels, blocks, frozen
 from kviz.kmeans.history import History
@@ -36,7 +36,7 @@ class Trace:
     offset: Floats  # (d,) data = points * scale + offset
     scale: Floats
     standardized: bool
-    account: Account
+    account: ReadReport
     name: str = ""
     truth: Truth | None = None
     path: str | None = None  # the file that was read, which no output may replace

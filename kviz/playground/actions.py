@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.data import BUILT_INS, Account, Dataset, read_built_in
+from kviz.data import BUILT_INS, Dataset, ReadReport, read_built_in
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
 from kviz.kmeans import MAX_K, METRICS, STARTS
@@ -169,7 +169,9 @@ def erased(data: Dataset, view: View, places: Points, radius: Points) -> Dataset
 
 
 def blank() -> Dataset:
-    return Dataset(np.empty((0, 2)), ("x", "y"), np.empty(0, np.int64), Account(0), "Blank sheet")
+    return Dataset(
+        np.empty((0, 2)), ("x", "y"), np.empty(0, np.int64), ReadReport(0), "Blank sheet"
+    )
 
 
 def in_data_units(view: View, places: Points) -> Points:

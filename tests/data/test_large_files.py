@@ -5,7 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from kviz.data import bulk, limits, read, read_bytes, text
+from kviz.data import limits, read, read_bytes
+from kviz.data.sources import text_files
+from kviz.data.text import large_files
 from kviz.errors import KvizError
 from tests.data.ugly import outcome, ugly_table
 
@@ -47,8 +49,8 @@ IRREGULAR = {
 @pytest.fixture(params=["file", "upload"])
 def read_as_large(request, monkeypatch, tmp_path):
     def read_large(content, **options):
-        monkeypatch.setattr(text, "LARGE", 20_000)
-        monkeypatch.setattr(bulk, "_MANY", 100)
+        monkeypatch.setattr(text_files, "LARGE", 20_000)
+        monkeypatch.setattr(large_files, "_MANY", 100)
         if request.param == "upload":
             return read_bytes(content.encode(), "a.csv", **options)
         (tmp_path / "a.csv").write_bytes(content.encode())
@@ -62,7 +64,7 @@ def test_large_and_small_files_read_alike(form, read_as_large, monkeypatch):
     content = (REGULAR | IRREGULAR)[form]
     small = read_bytes(content.encode(), "a.csv", truth=2)
     if form in REGULAR:
-        monkeypatch.delattr(text, "table_from_rows")
+        monkeypatch.delattr(text_files, "table_from_rows")
     large = read_as_large(content, truth=2)
     assert np.array_equal(large.points[-50:], POINTS[-50:])
     assert np.array_equal(large.points, small.points)
@@ -79,7 +81,7 @@ def test_generated_tables_read_alike(seed, tmp_path, monkeypatch):
     choices = [{}, {"truth": 1}, {"columns": 1}, {"missing": "tbd,-999"}, {"with_data": True}]
     options = random.Random(seed).choice(choices) | {"allow_sparse": True}
     small = outcome(read, path, **options)
-    monkeypatch.setattr(text, "LARGE", 0)
+    monkeypatch.setattr(text_files, "LARGE", 0)
     assert outcome(read, path, **options) == small
 
 
@@ -99,8 +101,8 @@ def test_generated_tables_read_alike(seed, tmp_path, monkeypatch):
 def test_a_file_over_a_megabyte_has_the_columns_of_a_small_one(cell, why, tmp_path, monkeypatch):
     path = tmp_path / "a.csv"
     path.write_text("x,c\n" + "".join(f"{row / 7:.25f},{cell(row)}\n" for row in range(33_000)))
-    assert path.stat().st_size > text.LARGE
-    monkeypatch.delattr(text, "table_from_rows")
+    assert path.stat().st_size > text_files.LARGE
+    monkeypatch.delattr(text_files, "table_from_rows")
     data = read(path)
     assert dict(data.account.left_out).get("c") == why
     assert data.rows.tolist() == list(range(0 if why else 500, 33_000))
@@ -131,6 +133,6 @@ def test_a_long_row_is_found_where_pandas_begins_a_chunk():
 
 def test_too_many_rows_are_refused_before_any_are_parsed(read_as_large, monkeypatch):
     monkeypatch.setattr(limits, "MAX_POINTS", 1000)
-    monkeypatch.delattr(bulk.Bulk, "read")
+    monkeypatch.delattr(large_files.LargeFile, "read")
     with pytest.raises(KvizError, match="1,500 rows; kviz takes 1,000"):
         read_as_large(CLEAN)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kviz.data import read_bytes
-from kviz.data.numerals import numeral
+from kviz.data.cells import numeral
 from kviz.errors import KvizError
 
 

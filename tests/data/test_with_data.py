@@ -13,8 +13,8 @@ import polars as pl
 import pytest
 
 from kviz.data import read, read_bytes
-from kviz.data.options import Options
-from kviz.data.selection import select
+from kviz.data.columns.selection import select
+from kviz.data.options import ReadOptions
 from kviz.data.table import Column, Table
 from tests.data.ugly import ugly_table
 
@@ -174,7 +174,7 @@ def test_arrays_and_built_ins_are_kept():
 def test_any_table_can_be_kept():
     values = np.array([1.5, np.nan, 3])
     table = Table([Column(values, values, name="x"), Column(list("abc"), kind="text", name="n")])
-    source = select(table, Options(with_data=True)).source
+    source = select(table, ReadOptions(with_data=True)).source
     assert source.header == ("x", "n")
     assert list(source.rows()) == [(0, ["1.5", "a"]), (1, ["", "b"]), (2, ["3.0", "c"])]
 

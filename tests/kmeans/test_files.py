@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.lib import format as npy
 
-from kviz.data import Account, Truth, read
+from kviz.data import ReadReport, Truth, read
 from kviz.errors import KvizError
 from kviz.kmeans import METRICS, STARTS, TRACE_SUFFIXES, Plan, Space, Trace, load, run
 from tests.kmeans.naive import assert_same_run, blobs, record
@@ -17,7 +17,7 @@ DATA = replace(
     name="身高.csv",
     columns=("=1+1", "</script>"),
     rows=np.arange(60) * 2 + 1,
-    account=Account(120, 60, (("id", "a row number"),), ("A note.",)),
+    account=ReadReport(120, 60, (("id", "a row number"),), ("A note.",)),
     truth=Truth("kind", ("a", "b"), np.arange(60, dtype=np.int32) % 3 - 1),
     path="/private/folder/data.csv",
 )

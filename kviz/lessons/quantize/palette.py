@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kviz.data import Account, Dataset
+from kviz.data import Dataset, ReadReport
 from kviz.errors import KvizError
 from kviz.kmeans import MAX_K, Plan, Space, Trace
 from kviz.kmeans.arrays import Floats, blocks
@@ -60,7 +60,7 @@ def find_palette(
             f"which leaves {count(len(shades), 'point')}."
         )
     notes.append("Each point is weighted by its number of pixels.")
-    space = _space(shades, weights, Account(len(pixels), notes=tuple(notes)), name)
+    space = _space(shades, weights, ReadReport(len(pixels), notes=tuple(notes)), name)
     if n_init is None:
         n_init = _default_starts(scale) if names_a_method(init) else 1
     plan = Plan(
@@ -88,7 +88,7 @@ def nearest_colour(pixels: Pixels, palette: ArrayLike) -> Pixels:
     colours = _runs(np.sort(codes))[0]
     index_of = np.empty(1 << 24, dtype=np.uint8)
     for part in blocks(len(colours), 1, 1 << 19):
-        space = _space(_colours(colours[part]), None, Account(0))
+        space = _space(_colours(colours[part]), None, ReadReport(0))
         index_of[colours[part]] = Assigner(space, centroids[None]).labels[0]
     indices = np.empty(len(pixels), dtype=np.uint8)
     for part in blocks(len(pixels)):
@@ -111,7 +111,9 @@ def _checked(pixels: Pixels) -> Pixels:
     return pixels
 
 
-def _space(colours: Floats, weights: np.ndarray | None, account: Account, name: str = "") -> Space:
+def _space(
+    colours: Floats, weights: np.ndarray | None, account: ReadReport, name: str = ""
+) -> Space:
     return Space(
         Dataset(colours, _CHANNELS, np.arange(len(colours)), account, name), weights=weights
     )

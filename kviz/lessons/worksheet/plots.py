@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kviz.data import Account, Dataset
+from kviz.data import Dataset, ReadReport
 from kviz.kmeans import Trace
 from kviz.kmeans.labels import LabelHistory
 from kviz.lessons.worksheet.blocks import Plot
@@ -66,7 +66,7 @@ def _trace(problem: Problem, steps: list[Iteration]) -> Trace:
     """With the key's own labels, which floats may not give at a tie."""
     n, suffix = len(problem.points), " (standardized)" if problem.scaled_from else ""
     columns = tuple(name + suffix for name in problem.columns)
-    data = Dataset(np.array(problem.points, dtype=float), columns, np.arange(n), Account(n))
+    data = Dataset(np.array(problem.points, dtype=float), columns, np.arange(n), ReadReport(n))
     history = np.array([problem.start, *(step.after for step in steps)], dtype=float)
     labels = np.array([step.labels for step in steps], dtype=np.uint8)
     moved = [np.flatnonzero(row).astype(np.uint32) for row in labels[1:] != labels[:-1]]

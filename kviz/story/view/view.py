@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from kviz.data import find_columns
 from kviz.data.dataset import Points
-from kviz.data.lookup import find_all
 from kviz.errors import KvizError
 from kviz.kmeans import Trace
 from kviz.kmeans.directions import unit
@@ -204,7 +204,7 @@ def _chosen_columns(trace: Trace, style: Style) -> tuple[int, ...]:
     d = len(trace.columns)
     if style.axes is None:
         return tuple(range(d)) if d <= 2 else ()
-    columns = tuple(find_all(style.axes, trace.columns))
+    columns = tuple(find_columns(style.axes, trace.columns))
     if len(columns) != min(d, 2) or len(set(columns)) != len(columns):
         raise KvizError(
             f"--axes needs {count(min(d, 2), 'different column')}, but got {style.axes!r}. "

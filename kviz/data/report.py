@@ -1,4 +1,4 @@
-"""The short account of a reading that commands print."""
+"""The report of a reading, as the lines that commands print and Python warns of."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from kviz.data.dataset import Account, Points, Truth
+from kviz.data.dataset import Points, ReadReport, Truth
 from kviz.words import count, some
 
 NEARLY_ALL = 0.9
@@ -27,7 +27,7 @@ class Reading(Protocol):
     @property
     def columns(self) -> tuple[str, ...]: ...
     @property
-    def account(self) -> Account: ...
+    def account(self) -> ReadReport: ...
     @property
     def truth(self) -> Truth | None: ...
 
@@ -47,7 +47,7 @@ def describe(data: Reading) -> list[str]:
     return [*lines, *_left_out(account.left_out), *account.notes]
 
 
-def surprises(account: Account) -> list[str]:
+def surprises(account: ReadReport) -> list[str]:
     """The parts of an account that a caller may not expect: one line each."""
     lines = []
     if account.rows_dropped:

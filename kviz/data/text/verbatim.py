@@ -6,20 +6,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
+from kviz.data.cells import Cell, as_text, spelled
 from kviz.data.dataset import SourceTable
-from kviz.data.layout import Layout
-from kviz.data.numerals import Cell, spelled
-from kviz.data.rows import Row, without_doubled_tabs
 from kviz.data.table import Table
+from kviz.data.text.layout import TableLayout
+from kviz.data.text.rows import Row, without_doubled_tabs
 
 # Goes through every row that takes a number, from the first that --skip leaves.
 Written = Callable[[], Iterator[list[str]]]
 
 
 def source_from_rows(
-    written: Written, skipped: int, layout: Layout, names: Sequence[str], delimiter: str | None
+    written: Written, skipped: int, layout: TableLayout, names: Sequence[str], delimiter: str | None
 ) -> SourceTable:
     """`names` serve where there is no header, or where its cells do not line up with the data."""
     width, top = layout.width, layout.first - skipped
@@ -70,16 +68,6 @@ def source_from_table(table: Table) -> SourceTable:
     return SourceTable(
         whole.header, ",", lambda: ((int(numbers[row]), cells) for row, cells in whole.rows())
     )
-
-
-def as_text(value: Any) -> str:
-    if isinstance(value, str):
-        return str(value)
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    is_nan = isinstance(value, float | np.floating | np.datetime64) and value != value
-    is_absent = value is None or type(value).__name__ in ("NAType", "NaTType")  # pandas' own
-    return "" if is_nan or is_absent else str(value)
 
 
 def _cell_text(cell: Cell) -> str:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kviz.data import shapes
 from kviz.data.limits import check_shape
+from kviz.data.sources import shapes
 from kviz.errors import KvizError
 
 if TYPE_CHECKING:

@@ -10,16 +10,14 @@ from itertools import islice
 from pathlib import PurePath
 from typing import BinaryIO, TextIO
 
-from kviz.data.decoding import decoded, from_line
-from kviz.data.delimiters import find_delimiter
-from kviz.data.grid import table_from_rows
-from kviz.data.layout import LOOK_AHEAD
-from kviz.data.options import Options
-from kviz.data.records import table_from_json
-from kviz.data.rows import filled_rows
-from kviz.data.splitting import Splitter, check_quotes
+from kviz.data.options import ReadOptions
+from kviz.data.sources.json import table_from_json
 from kviz.data.table import Table
-from kviz.data.verbatim import Written
+from kviz.data.text.decoding import decoded, from_line
+from kviz.data.text.rows import LOOK_AHEAD, filled_rows
+from kviz.data.text.splitting import Splitter, check_quotes, find_delimiter
+from kviz.data.text.tabulate import table_from_rows
+from kviz.data.text.verbatim import Written
 from kviz.errors import KvizError
 
 LARGE = 1_000_000  # bytes; below this, importing pandas takes longer than it saves
@@ -37,7 +35,7 @@ _STAND_INS = {
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 
 
-def table_from_text(stream: BinaryIO, size: int, name: str, options: Options) -> Table:
+def table_from_text(stream: BinaryIO, size: int, name: str, options: ReadOptions) -> Table:
     snapshot = None
     if options.with_data:  # the points and the rows must come from the very same bytes
         snapshot = stream.read()
@@ -62,7 +60,7 @@ def table_from_text(stream: BinaryIO, size: int, name: str, options: Options) ->
     return table
 
 
-def _delimited(text: TextIO, size: int, options: Options, snapshot: bytes | None) -> Table:
+def _delimited(text: TextIO, size: int, options: ReadOptions, snapshot: bytes | None) -> Table:
     skipped, delimiter = options.skip or 0, options.delimiter
     hint = _EXCEL_HINT.fullmatch(from_line(text, 0).readline())
     if hint:
@@ -72,9 +70,9 @@ def _delimited(text: TextIO, size: int, options: Options, snapshot: bytes | None
     splitter = Splitter.of(from_line(text, skipped), delimiter)
     written = None if snapshot is None else _written(snapshot, text.encoding, splitter, skipped)
     if size > LARGE:
-        from kviz.data.bulk import table_in_bulk
+        from kviz.data.text.large_files import table_from_large_file
 
-        table = table_in_bulk(text, size, splitter, options, written)
+        table = table_from_large_file(text, size, splitter, options, written)
         if table is not None:
             return table
     records = list(splitter.records(from_line(text, skipped), skipped))

@@ -12,9 +12,9 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
-from kviz.data.numerals import SIMPLE, Cell, Numeral, is_date, is_missing, numeral, spelled
-from kviz.data.options import Options
-from kviz.data.table import Cells, Column, Values
+from kviz.data.cells import SIMPLE, Cell, Cells, Numeral, is_date, is_missing, numeral, spelled
+from kviz.data.options import ReadOptions
+from kviz.data.table import Column, Values
 
 SAMPLE = 100
 FLAGS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
@@ -25,7 +25,7 @@ _ENOUGH = 1000  # plain cells, beside which the odd ones of a long column are ju
 
 
 @dataclass(frozen=True)
-class Style:
+class NumberFormat:
     """What is known of how a table writes its numbers."""
 
     decimal: str | None  # as the caller gave it
@@ -34,7 +34,9 @@ class Style:
     missing: frozenset[str]  # the caller's words for a missing value
 
     @classmethod
-    def of(cls, columns: Iterable[Cells], options: Options, delimiter: str | None = None) -> Style:
+    def of(
+        cls, columns: Iterable[Cells], options: ReadOptions, delimiter: str | None = None
+    ) -> NumberFormat:
         shown = frozenset(mark for mark in map(shown_mark, columns) if mark)
         return cls(options.decimal, shown, delimiter, options.missing_words)
 
@@ -43,13 +45,13 @@ class Style:
 
 
 def parse_columns(
-    columns: Sequence[Cells], options: Options, delimiter: str | None = None
+    columns: Sequence[Cells], options: ReadOptions, delimiter: str | None = None
 ) -> list[Column]:
-    style = Style.of(filter(_may_hold_text, columns), options, delimiter)
+    style = NumberFormat.of(filter(_may_hold_text, columns), options, delimiter)
     return [parse_column(cells, style) for cells in columns]
 
 
-def parse_column(cells: Cells, style: Style) -> Column:
+def parse_column(cells: Cells, style: NumberFormat) -> Column:
     column = _parse(cells, style)
     codes = [each.point for each in map(numeral, style.missing) if each and each.point is not None]
     if column.values is not None and codes:
@@ -66,7 +68,7 @@ def shown_mark(cells: Cells) -> str | None:
     return _mark_shown(map(numeral, first)) if _is_numeric(first) else None
 
 
-def plain_mark(cells: Cells, style: Style) -> str | None:
+def plain_mark(cells: Cells, style: NumberFormat) -> str | None:
     """The decimal mark with which a column's plain numbers are read, if nothing says otherwise."""
     by_default = "," if style.delimiter == ";" else "."
     assumed = None if len(style.shown) > 1 else min(style.shown, default=by_default)
@@ -77,7 +79,7 @@ def _may_hold_text(cells: Cells) -> bool:
     return not isinstance(cells, np.ndarray) or cells.dtype.kind not in "biuf"
 
 
-def _parse(cells: Cells, style: Style) -> Column:
+def _parse(cells: Cells, style: NumberFormat) -> Column:
     if isinstance(cells, np.ndarray) and not _may_hold_text(cells):
         kind = "true or false" if cells.dtype.kind == "b" else ""
         return Column(cells, cells.astype(np.float64, copy=False), kind)
@@ -134,7 +136,7 @@ def _is_padded(sample: Sequence[Cell]) -> bool:
     return width > 2 or "01" in padded or 2 * len(padded) >= len(texts)
 
 
-def _parse_numbers(cells: Cells, sample: Sequence[Cell], style: Style) -> Column:
+def _parse_numbers(cells: Cells, sample: Sequence[Cell], style: NumberFormat) -> Column:
     """As `_parse_each`, but with a short cut for the cells that are written as programs write."""
     mark = plain_mark(cells, style) or ""
     if 2 * np.count_nonzero(np.isnan(_plain_values(sample, mark))) > len(sample):
@@ -180,7 +182,7 @@ def _plain_value(cell: Cell, allowed: str) -> float:
         return math.nan
 
 
-def _parse_each(cells: Cells, style: Style) -> Column:
+def _parse_each(cells: Cells, style: NumberFormat) -> Column:
     found = {cell: numeral(cell) for cell in dict.fromkeys(cells) if not style.is_missing(cell)}
     numerals = {cell: each for cell, each in found.items() if each}
     two_faced = {cell: each for cell, each in numerals.items() if _is_two_faced(each)}
@@ -221,7 +223,7 @@ def _mark_shown(numerals: Iterable[Numeral | None]) -> str | None:
     return max(".,", key=lambda mark: votes[mark]) if votes else None
 
 
-def _mark_assumed(style: Style, example: Numeral) -> str | None:
+def _mark_assumed(style: NumberFormat, example: Numeral) -> str | None:
     """The decimal mark for a column of numerals such as 1,234, which read either way."""
     if style.decimal:
         return style.decimal

@@ -1,11 +1,11 @@
-"""Any source of data becomes a Dataset."""
+"""Any source becomes a Dataset: `sources` reads it as a Table, and `columns` selects from it."""
 
 from __future__ import annotations
 
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -14,67 +14,30 @@ from typing import IO, Any
 import numpy as np
 
 from kviz.data import limits
-from kviz.data.arrays import table_from_array
-from kviz.data.builtin import BUILT_INS
+from kviz.data.columns.selection import select
 from kviz.data.dataset import Dataset
-from kviz.data.formats import table_from_file
-from kviz.data.frames import is_frame, table_from_frame
-from kviz.data.options import Key, Keys, Options
-from kviz.data.records import table_from_mapping, table_from_records
-from kviz.data.selection import select
+from kviz.data.options import ReadOptions
+from kviz.data.sources.built_ins import BUILT_INS
+from kviz.data.sources.files import table_from_file
+from kviz.data.sources.objects import (
+    is_frame,
+    table_from_array,
+    table_from_frame,
+    table_from_mapping,
+    table_from_records,
+)
 from kviz.errors import KvizError
 from kviz.output import as_path
 
 
-def read(
-    source: Any,
-    *,
-    columns: Keys | None = None,
-    exclude: Keys | None = None,
-    truth: Key | Iterable[Any] | None = None,
-    sheet: Key | None = None,
-    encoding: str | None = None,
-    n: int | None = None,
-    delimiter: str | None = None,
-    decimal: str | None = None,
-    header: bool | None = None,
-    skip: int | None = None,
-    missing: str | float | Iterable[str | float] | None = None,
-    allow_sparse: bool = False,
-    with_data: bool = False,
-) -> Dataset:
+def read(source: Any, **keywords: Any) -> Dataset:
     """Read a path, "-", an open file, a built-in name, a list, an array or a frame.
 
-    columns, exclude: names or positions from 1, as a list or as one string with commas.
-    truth: the column of known classes, or a sequence with one class for each row.
-    sheet: a workbook's sheet, by name or position from 1.
-    encoding: needed only beyond UTF-8, UTF-16, UTF-32 and Windows-1252.
-    n: how many points a generated data set has.
-    delimiter: one character, or "comma", "semicolon", "tab", "space" or "none".
-    decimal: "point" or "comma".
-    header: whether the table's first row names its columns.
-    skip: how many lines at the top to ignore.
-    missing: more words or numbers that stand for a missing value.
-    allow_sparse: go on even if most rows are dropped for missing values.
-    with_data: keep the input's own rows as text, in `Dataset.source`.
+    `kviz.data.ReadOptions` describes the keywords, such as columns, truth, sheet and decimal.
     """
+    options = ReadOptions.of(keywords)
     if isinstance(source, Dataset):
         return source
-    options = Options(
-        columns=columns,
-        exclude=exclude,
-        truth=truth,
-        sheet=sheet,
-        encoding=encoding,
-        n=n,
-        delimiter=delimiter,
-        decimal=decimal,
-        header=header,
-        skip=skip,
-        missing=missing,
-        allow_sparse=allow_sparse,
-        with_data=with_data,
-    )
     if isinstance(source, str) and source in BUILT_INS and not os.path.isfile(source):
         return read_built_in(source, options)
     _refuse_n(options)
@@ -87,16 +50,16 @@ def read(
     return _read_object(source, options)
 
 
-def read_bytes(content: bytes, name: str, **options: Any) -> Dataset:
+def read_bytes(content: bytes, name: str, **keywords: Any) -> Dataset:
     """Read a file's content, with `read`'s options. `name` is never opened or looked up."""
-    checked = Options(**options)
-    _refuse_n(checked)
-    return _read_content(content, name, checked)
+    options = ReadOptions.of(keywords)
+    _refuse_n(options)
+    return _read_content(content, name, options)
 
 
-def numeric_columns(content: bytes, name: str, **options: Any) -> tuple[str, ...]:
+def numeric_columns(content: bytes, name: str, **keywords: Any) -> tuple[str, ...]:
     """The columns that `read_bytes` could be asked for, even if its own choice would fail."""
-    table = table_from_file(io.BytesIO(content), name, Options(**options))
+    table = table_from_file(io.BytesIO(content), name, ReadOptions.of(keywords))
     return tuple(
         column.name
         for column in table.columns
@@ -104,14 +67,14 @@ def numeric_columns(content: bytes, name: str, **options: Any) -> tuple[str, ...
     )
 
 
-def _refuse_n(options: Options) -> None:
+def _refuse_n(options: ReadOptions) -> None:
     if options.n is not None:
         raise KvizError("--n sizes only generated data sets, such as blobs. Leave it out here.")
 
 
-def read_built_in(name: str, options: Options | None = None) -> Dataset:
+def read_built_in(name: str, options: ReadOptions | None = None) -> Dataset:
     """Unlike `read`, this never prefers a file of that name."""
-    built_in, options = BUILT_INS[name], options or Options()
+    built_in, options = BUILT_INS[name], options or ReadOptions()
     if built_in.generated:
         table = table_from_mapping(built_in.generate(options.n), options)
     else:
@@ -122,7 +85,7 @@ def read_built_in(name: str, options: Options | None = None) -> Dataset:
     return replace(select(table, options, built_in.title), natural_k=built_in.k)
 
 
-def _read_path(given: str, options: Options) -> Dataset:
+def _read_path(given: str, options: ReadOptions) -> Dataset:
     path = as_path(given)
     try:
         if path.is_dir():
@@ -151,13 +114,13 @@ def _not_found(given: str, path: Path) -> KvizError:
     return KvizError(f"There is no file or data set '{given}'. {hint}")
 
 
-def _read_standard_input(options: Options) -> Dataset:
+def _read_standard_input(options: ReadOptions) -> Dataset:
     if sys.stdin is None or sys.stdin.isatty():
         raise KvizError("'-' reads standard input, but nothing is piped in. Name a file instead.")
     return _read_stream(getattr(sys.stdin, "buffer", sys.stdin), "standard input", options)
 
 
-def _read_open_file(stream: IO[Any], options: Options) -> Dataset:
+def _read_open_file(stream: IO[Any], options: ReadOptions) -> Dataset:
     path = getattr(stream, "name", None)
     if not isinstance(path, str) or not os.path.isfile(path):
         return _read_stream(stream, "the open file", options)
@@ -165,7 +128,7 @@ def _read_open_file(stream: IO[Any], options: Options) -> Dataset:
     return replace(dataset, path=os.path.realpath(path))
 
 
-def _read_stream(stream: IO[Any], name: str, options: Options) -> Dataset:
+def _read_stream(stream: IO[Any], name: str, options: ReadOptions) -> Dataset:
     content = io.BytesIO()
     try:
         while block := stream.read(1 << 20):
@@ -180,11 +143,11 @@ def _read_stream(stream: IO[Any], name: str, options: Options) -> Dataset:
     return _read_content(content.getvalue(), name, options)
 
 
-def _read_content(content: bytes, name: str, options: Options) -> Dataset:
+def _read_content(content: bytes, name: str, options: ReadOptions) -> Dataset:
     return select(table_from_file(io.BytesIO(content), name, options), options, name)
 
 
-def _read_object(source: Any, options: Options) -> Dataset:
+def _read_object(source: Any, options: ReadOptions) -> Dataset:
     if is_frame(source):
         return select(table_from_frame(source, options), options)
     if isinstance(source, Mapping):

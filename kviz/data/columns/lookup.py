@@ -32,7 +32,7 @@ def find(key: Key, names: Sequence[str], noun: str = "column") -> int:
     )
 
 
-def find_all(keys: Keys, names: Sequence[str]) -> list[int]:
+def find_columns(keys: Keys, names: Sequence[str]) -> list[int]:
     """Indices for a list of keys, or for one string of keys and ranges with commas between."""
     if isinstance(keys, str):
         keys = _split(keys, names)

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kviz.data.cells import Cell, as_cells, is_missing, numeral, spelled
 from kviz.data.dataset import Truth
 from kviz.data.limits import MAX_CLASSES
-from kviz.data.numerals import Cell, is_missing, numeral, spelled
-from kviz.data.objects import as_cells
 from kviz.data.table import Column, Table
 from kviz.errors import KvizError
 from kviz.words import count

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from kviz.data.numerals import Cell, is_date, is_missing, is_text, numeral, spelled
+from kviz.data.cells import Cell, is_date, is_missing, is_text, numeral, spelled
 from kviz.data.options import SPACES
-from kviz.data.rows import Row
+from kviz.data.text.rows import Row
 from kviz.errors import KvizError
 
 _UNIT = re.compile(

@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from kviz.data.frames import table_from_frame
 from kviz.data.limits import check_shape, check_size
-from kviz.data.options import Options
+from kviz.data.options import ReadOptions
+from kviz.data.sources.objects import table_from_frame
 from kviz.data.table import Table
 from kviz.errors import KvizError
 
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 
 
-def table_from_parquet(stream: BinaryIO, name: str, options: Options) -> Table:
+def table_from_parquet(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     try:
         import pyarrow
         import pyarrow.parquet

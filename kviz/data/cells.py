@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 Cell = str | float  # workbooks, JSON and frames hold true numbers beside text; NaN is missing
 
@@ -46,6 +53,7 @@ _DATE = re.compile(
     rf"|\d\d?:\d\d(?::.*| ?[ap]m)?|\d\d?[- ]{_MONTH}(?:[-, ]+\d+)?|{_MONTH}[- ]\d[\d, ]*",
     re.IGNORECASE,
 )
+Cells = Sequence[Cell] | NDArray
 
 
 class Numeral(NamedTuple):
@@ -117,3 +125,42 @@ def spelled(cell: Cell) -> str:
     if isinstance(cell, str):
         return " ".join(cell.translate(_UNSEEN).split())
     return "" if cell != cell else repr(float(cell)).removesuffix(".0")
+
+
+def as_cell(value: Any) -> Cell:
+    if isinstance(value, str):
+        return str(value).strip(PADDING)
+    if isinstance(value, bool | np.bool_):
+        return str(value)
+    if isinstance(value, Real | Decimal) and not isinstance(value, np.timedelta64):
+        try:
+            return float(value)
+        except OverflowError:
+            return math.inf
+    return "" if value is None else str(value)
+
+
+def as_cells(values: Iterable[Any]) -> Cells:
+    if isinstance(values, np.ndarray) and values.ndim == 1:
+        if values.dtype.kind in "biuf":
+            return values
+        if values.dtype.kind in "MmS":
+            return values.astype(str).tolist()
+    return [as_cell(value) for value in values]
+
+
+def label_text(label: Any) -> str:
+    if isinstance(label, str):
+        return label
+    parts = label if isinstance(label, tuple) else (label,)  # the levels of a pandas MultiIndex
+    return " ".join(spelled(as_cell(part)) for part in parts).strip()
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    is_nan = isinstance(value, float | np.floating | np.datetime64) and value != value
+    is_absent = value is None or type(value).__name__ in ("NAType", "NaTType")  # pandas' own
+    return "" if is_nan or is_absent else str(value)

@@ -17,11 +17,11 @@ from urllib.parse import quote, unquote
 import numpy as np
 from scipy.io.arff import ArffError, loadarff
 
-from kviz.data.decoding import decoded, from_line
 from kviz.data.limits import check_shape
-from kviz.data.objects import table_from_columns
-from kviz.data.options import Options
+from kviz.data.options import ReadOptions
 from kviz.data.table import Table
+from kviz.data.text.decoding import decoded, from_line
+from kviz.data.text.tabulate import table_from_columns
 from kviz.errors import KvizError
 from kviz.words import count
 
@@ -78,7 +78,7 @@ class _PlainLines(io.TextIOBase):
             yield ",".join(cells) + "\n"
 
 
-def table_from_arff(stream: BinaryIO, name: str, options: Options) -> Table:
+def table_from_arff(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     text, notes = decoded(stream, name, options.encoding)
     try:
         _check_limits(from_line(text, 0))
@@ -93,7 +93,7 @@ def table_from_arff(stream: BinaryIO, name: str, options: Options) -> Table:
     return table
 
 
-def _table(text: TextIO, name: str, options: Options) -> Table:
+def _table(text: TextIO, name: str, options: ReadOptions) -> Table:
     lines = _PlainLines(text)
     try:
         records, _ = loadarff(lines)

@@ -7,22 +7,22 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.data.dataset import Account, Dataset, Points
-from kviz.data.lookup import find, find_all
-from kviz.data.numerals import is_missing, spelled
-from kviz.data.options import Options
-from kviz.data.remarks import remarks
-from kviz.data.roles import why_left_out
+from kviz.data.cells import is_missing, spelled
+from kviz.data.columns.lookup import find, find_columns
+from kviz.data.columns.remarks import remarks
+from kviz.data.columns.roles import why_left_out
+from kviz.data.columns.truth import column_of_classes, known_classes
+from kviz.data.dataset import Dataset, Points, ReadReport
+from kviz.data.options import ReadOptions
 from kviz.data.table import Column, Table, Values
-from kviz.data.truth import column_of_classes, known_classes
-from kviz.data.verbatim import source_from_table
+from kviz.data.text.verbatim import source_from_table
 from kviz.errors import KvizError
 from kviz.words import count, some
 
 _CACHED_VALUES = 1 << 16
 
 
-def select(table: Table, options: Options, name: str = "", may_drop: bool = True) -> Dataset:
+def select(table: Table, options: ReadOptions, name: str = "", may_drop: bool = True) -> Dataset:
     subject = f"'{name}'" if name else "The data"
     if not len(table):
         has = "column names but no rows" if table.columns and not table.bare else "no rows"
@@ -47,13 +47,13 @@ def select(table: Table, options: Options, name: str = "", may_drop: bool = True
         remedy = " --exclude leaves a column out, and keeps its rows." if len(used) > 1 else ""
         notes.append(f"The dropped rows lack {_gaps(values, used, table)}.{remedy}")
     notes += remarks(values, names) if may_drop else []
-    account = Account(table.rows_read, dropped, tuple(left_out), tuple(notes))
+    account = ReadReport(table.rows_read, dropped, tuple(left_out), tuple(notes))
     known = None if truth is None else known_classes(truth, rows)
     source = (table.source or source_from_table(table)) if options.with_data else None
     return Dataset(points, names, numbers, account, name, known, source=source)
 
 
-def _truth_column(table: Table, options: Options) -> Column | None:
+def _truth_column(table: Table, options: ReadOptions) -> Column | None:
     if options.truth is None:
         return None
     if isinstance(options.truth, Iterable) and not isinstance(options.truth, str):
@@ -62,12 +62,12 @@ def _truth_column(table: Table, options: Options) -> Column | None:
 
 
 def _choose(
-    table: Table, options: Options, truth: Column | None
+    table: Table, options: ReadOptions, truth: Column | None
 ) -> tuple[list[Column], list[tuple[str, str]]]:
     """The columns to use, in the order asked for, and the others with their reasons."""
     names = [column.name for column in table.columns]
-    excluded = set() if options.exclude is None else set(find_all(options.exclude, names))
-    asked = None if options.columns is None else find_all(options.columns, names)
+    excluded = set() if options.exclude is None else set(find_columns(options.exclude, names))
+    asked = None if options.columns is None else find_columns(options.columns, names)
     for index in asked or ():
         if table.columns[index] is truth:
             raise KvizError(f"'{names[index]}' is in both --columns and --truth. Keep it in one.")

@@ -9,11 +9,11 @@ from typing import BinaryIO
 
 import numpy as np
 
-from kviz.data.arrays import table_from_array
 from kviz.data.limits import check_size
-from kviz.data.options import Options
+from kviz.data.options import ReadOptions
+from kviz.data.sources.objects import table_from_array
+from kviz.data.sources.text_files import table_from_text
 from kviz.data.table import Table
-from kviz.data.text import table_from_text
 from kviz.errors import KvizError
 
 _HEAD = 1 << 20  # bytes; an ARFF file may open with pages of comments
@@ -38,7 +38,7 @@ _OPTIONS_OF = {
 }
 
 
-def table_from_file(stream: BinaryIO, name: str, options: Options) -> Table:
+def table_from_file(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     """Read a seekable `stream` from its beginning."""
     size = stream.seek(0, io.SEEK_END)
     if not size:
@@ -50,25 +50,25 @@ def table_from_file(stream: BinaryIO, name: str, options: Options) -> Table:
     _refuse_idle_options(kind, name, options)
     match kind:
         case "a workbook":
-            from kviz.data.workbook import table_from_workbook
+            from kviz.data.sources.workbook import table_from_workbook
 
             return table_from_workbook(stream, name, options)
         case "MATLAB data":
-            from kviz.data.matlab import table_from_mat
+            from kviz.data.sources.matlab import table_from_mat
 
             return table_from_mat(stream, name, options)
         case "Parquet":
-            from kviz.data.parquet import table_from_parquet
+            from kviz.data.sources.parquet import table_from_parquet
 
             return table_from_parquet(stream, name, options)
         case "a NumPy array":
             return table_from_array(_load_array(stream, name), options)
         case "ARFF":
-            from kviz.data.arff import table_from_arff
+            from kviz.data.sources.arff import table_from_arff
 
             return table_from_arff(stream, name, options)
         case "Octave data":
-            from kviz.data.matlab import table_from_octave
+            from kviz.data.sources.matlab import table_from_octave
 
             return table_from_octave(stream, name, options)
     return table_from_text(stream, size, name, options)
@@ -114,7 +114,7 @@ def _is_arff(head: bytes) -> bool:
     return len({keyword.lower() for keyword in _ARFF_KEYWORD.findall(ascii_only)}) > 1
 
 
-def _refuse_idle_options(kind: str, name: str, options: Options) -> None:
+def _refuse_idle_options(kind: str, name: str, options: ReadOptions) -> None:
     for option in _WRITING_OPTIONS:
         value = getattr(options, option)
         if value is None or option in _OPTIONS_OF[kind]:

@@ -8,12 +8,12 @@ from typing import BinaryIO
 
 import numpy as np
 
+from kviz.data.columns.lookup import find
 from kviz.data.limits import check_shape
-from kviz.data.lookup import find
-from kviz.data.matfile import Variable, variables_in, variables_in_text
-from kviz.data.objects import table_from_columns
-from kviz.data.options import Options
+from kviz.data.options import ReadOptions
+from kviz.data.sources.matfile import Variable, variables_in, variables_in_text
 from kviz.data.table import Table
+from kviz.data.text.tabulate import table_from_columns
 from kviz.errors import KvizError
 from kviz.words import count, some
 
@@ -22,15 +22,15 @@ _COLOURS = ("red", "green", "blue")
 _FEW_ROWS, _FAR_WIDER = 4, 5
 
 
-def table_from_mat(stream: BinaryIO, name: str, options: Options) -> Table:
+def table_from_mat(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     return _table(variables_in(stream, name), name, options)
 
 
-def table_from_octave(stream: BinaryIO, name: str, options: Options) -> Table:
+def table_from_octave(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     return _table(variables_in_text(stream.read(), name), name, options)
 
 
-def _table(variables: Sequence[Variable], name: str, options: Options) -> Table:
+def _table(variables: Sequence[Variable], name: str, options: ReadOptions) -> Table:
     chosen = _chosen(variables, name, options)
     rows, width, note = _layout(chosen, name)
     beside = [v for v in variables if v is not chosen and _is_vector(v) and _size(v) == rows]
@@ -75,7 +75,7 @@ def _is_matrix(variable: Variable) -> bool:
     return _holds_points(variable) and not _is_vector(variable)
 
 
-def _chosen(variables: Sequence[Variable], name: str, options: Options) -> Variable:
+def _chosen(variables: Sequence[Variable], name: str, options: ReadOptions) -> Variable:
     """The variable that was asked for, or else the matrix called X, or else the largest."""
     offered = variables
     if options.sheet is not None and variables:

@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from kviz.data.numerals import Cell, is_missing, is_number, spelled
+from kviz.data.cells import Cell, is_missing, is_number, spelled
 
 _Cell = TypeVar("_Cell", str, Cell)
 
 RULE_MARKS = "-=_+:|~ "
 _RULE = re.compile(rf"[{RULE_MARKS}]*(?:---|===|___)[{RULE_MARKS}]*|```\w*")
 _COMMENT = re.compile(r"#+(?:\s|$)|#\s*[-+]?\d*[.,]\d|%+\s|//")
+
+LOOK_AHEAD = 400  # rows
 
 
 class Row(NamedTuple):

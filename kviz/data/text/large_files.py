@@ -21,26 +21,25 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from kviz.data import limits
-from kviz.data.asides import Body, Mask, Texts, end_of, sift, suspects, texts_in
-from kviz.data.decoding import from_line
-from kviz.data.footers import find_footer
-from kviz.data.grid import finish
-from kviz.data.layout import LOOK_AHEAD, Layout, find_layout
-from kviz.data.numerals import MISSING, PADDING, Cell, is_missing, is_text, numeral, spelled
-from kviz.data.options import SPACES, Options
-from kviz.data.parsing import (
+from kviz.data.cells import MISSING, PADDING, Cell, is_missing, is_text, numeral, spelled
+from kviz.data.options import SPACES, ReadOptions
+from kviz.data.table import Table
+from kviz.data.text.body import Body, Mask, Texts, end_of, find_footer, sift, suspects, texts_in
+from kviz.data.text.decoding import from_line
+from kviz.data.text.layout import TableLayout, find_layout
+from kviz.data.text.numbers import (
     FLAGS,
     SAMPLE,
-    Style,
+    NumberFormat,
     first_present,
     parse_column,
     plain_mark,
     shown_mark,
 )
-from kviz.data.rows import Row, filled_rows
-from kviz.data.splitting import Splitter, check_quotes, swallows_rows
-from kviz.data.table import Table
-from kviz.data.verbatim import Written
+from kviz.data.text.rows import LOOK_AHEAD, Row, filled_rows
+from kviz.data.text.splitting import Splitter, check_quotes, swallows_rows
+from kviz.data.text.tabulate import finish
+from kviz.data.text.verbatim import Written
 
 _MISSING = sorted(
     {form(word) for word in MISSING for form in (str, str.upper, str.title)} | {"NaN"}
@@ -62,12 +61,12 @@ class _Irregular(Exception):
     """The file needs more care than pandas takes."""
 
 
-def table_in_bulk(
-    text: TextIO, size: int, splitter: Splitter, options: Options, written: Written | None
+def table_from_large_file(
+    text: TextIO, size: int, splitter: Splitter, options: ReadOptions, written: Written | None
 ) -> Table | None:
     """None if the file has to be split line by line."""
     try:
-        bulk = Bulk.plan(text, splitter, options)
+        bulk = LargeFile.plan(text, splitter, options)
         bulk.check_length(size)
         return bulk.read(written)
     except (_Irregular, pd.errors.ParserError):
@@ -101,17 +100,17 @@ class _Parsed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Bulk:
+class LargeFile:
     text: TextIO
     splitter: Splitter
-    options: Options
-    layout: Layout
+    options: ReadOptions
+    layout: TableLayout
     first: Row  # where pandas begins
     fields: int  # in a line, with any empty ones at its end
     head: list[list[Cell]]  # the first cells of each column
 
     @classmethod
-    def plan(cls, text: TextIO, splitter: Splitter, options: Options) -> Bulk:
+    def plan(cls, text: TextIO, splitter: Splitter, options: ReadOptions) -> LargeFile:
         skipped, delimiter = options.skip or 0, splitter.delimiter
         records = splitter.records(from_line(text, skipped), skipped)
         rows = list(islice(filled_rows(records), LOOK_AHEAD))
@@ -141,7 +140,7 @@ class Bulk:
         if _IS_OLD_PANDAS and any("\0" in b and _INNER_NUL.search(b) for b in self._blocks()):
             raise _Irregular
         delimiter, width = self.splitter.delimiter, self.layout.width
-        style = Style.of(self.head, self.options, delimiter)
+        style = NumberFormat.of(self.head, self.options, delimiter)
         mark = plain_mark([], style) or min(style.shown)
         plain = {p for p in self.layout.numeric if _is_plain(self.head[p], mark, style)}
         columns = self._columns(range(self.fields), plain, mark)
@@ -160,7 +159,7 @@ class Bulk:
                 cells[position] = column.cells[kept]
         if len(plain) < width:  # later cells of the other columns may show another mark
             samples = (self.head[p] if p in plain else cells[p] for p in range(width))
-            style = Style.of(samples, self.options, delimiter)
+            style = NumberFormat.of(samples, self.options, delimiter)
             marked = (self.head[p] for p in plain if cells[p].dtype.kind in "fO")
             if plain_mark([], style) != mark and any(shown_mark(h) != mark for h in marked):
                 raise _Irregular
@@ -324,7 +323,7 @@ def _array(lines: Lines) -> NDArray[np.int64]:
     return np.arange(lines.start, lines.stop, dtype=np.int64) if isinstance(lines, range) else lines
 
 
-def _is_plain(head: Sequence[Cell], mark: str, style: Style) -> bool:
+def _is_plain(head: Sequence[Cell], mark: str, style: NumberFormat) -> bool:
     """Whether a column begins with numbers as a program writes them, with this decimal mark."""
     form = re.compile(rf"[-+]?(?!0\d)\d*(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
     are_plain = all(map(is_missing, filterfalse(form.fullmatch, map(str, head))))

@@ -1,20 +1,18 @@
-"""JSON, and its likes in Python: a list of records, or a mapping of columns."""
+"""JSON and JSON Lines, in the shapes that people and pandas write."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from kviz.data.grid import table_from_rows
-from kviz.data.limits import check_shape
-from kviz.data.numerals import PADDING
-from kviz.data.objects import as_cell, table_from_columns
-from kviz.data.options import Options
-from kviz.data.rows import filled_rows
+from kviz.data.cells import PADDING, as_cell, as_text
+from kviz.data.options import ReadOptions
+from kviz.data.sources.objects import table_from_mapping, table_from_records
 from kviz.data.table import Table
-from kviz.data.verbatim import as_text
+from kviz.data.text.rows import filled_rows
+from kviz.data.text.tabulate import table_from_columns, table_from_rows
 from kviz.errors import KvizError
 from kviz.words import listing
 
@@ -31,7 +29,7 @@ class _Number(float):
         return self.text
 
 
-def table_from_json(text: str, name: str, options: Options) -> Table:
+def table_from_json(text: str, name: str, options: ReadOptions) -> Table:
     options = replace(options, skip=None)
     try:
         documents = list(_documents(text.rstrip(PADDING), options.with_data))
@@ -58,7 +56,7 @@ def _documents(text: str, verbatim: bool) -> Iterator[Any]:
         yield document
 
 
-def _table(document: Any, name: str, options: Options) -> Table:
+def _table(document: Any, name: str, options: ReadOptions) -> Table:
     if isinstance(document, list):
         if any(isinstance(item, dict) for item in document):
             return table_from_records(document, options)
@@ -86,7 +84,7 @@ def _table(document: Any, name: str, options: Options) -> Table:
     return table_from_mapping(document, options)
 
 
-def _table_from_lists(rows: list[list[Any]], options: Options) -> Table:
+def _table_from_lists(rows: list[list[Any]], options: ReadOptions) -> Table:
     cells = ([as_cell("NA" if value is None else value) for value in row] or [""] for row in rows)
     filled = list(filled_rows(enumerate(cells, start=1)))
 
@@ -96,7 +94,7 @@ def _table_from_lists(rows: list[list[Any]], options: Options) -> Table:
     return table_from_rows(filled, options, None, len(rows), written if options.with_data else None)
 
 
-def _table_from_columns(names: list[Any], columns: Sequence[Any], options: Options) -> Table:
+def _table_from_columns(names: list[Any], columns: Sequence[Any], options: ReadOptions) -> Table:
     return table_from_columns(names, columns, options, may_have_asides=True)
 
 
@@ -116,7 +114,7 @@ def _is_list_of_rows(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict | list)
 
 
-def _table_from_nested(document: dict[str, dict[str, Any]], options: Options) -> Table:
+def _table_from_nested(document: dict[str, dict[str, Any]], options: ReadOptions) -> Table:
     """pandas' {column: {row: value}} or {row: {column: value}}: rows are the longer side."""
     inner = list(dict.fromkeys(key for value in document.values() for key in value))
     numbered = [all(key.isdigit() for key in keys) for keys in (document, inner)]
@@ -124,39 +122,3 @@ def _table_from_nested(document: dict[str, dict[str, Any]], options: Options) ->
         return _with_index(table_from_records(list(document.values()), options), list(document))
     columns = [[column.get(key) for key in inner] for column in document.values()]
     return _with_index(_table_from_columns(list(document), columns, options), inner)
-
-
-def table_from_mapping(mapping: Mapping[Any, Any], options: Options) -> Table:
-    columns = {
-        name: values
-        for name, values in mapping.items()
-        if isinstance(values, Iterable) and not isinstance(values, str | Mapping)
-    }
-    if mapping and not columns:
-        return table_from_records([mapping], options)
-    return _table_from_columns(list(columns), list(columns.values()), options)
-
-
-def table_from_records(records: Sequence[Any], options: Options) -> Table:
-    flat = []
-    for number, record in enumerate(records, start=1):
-        if record is not None and not isinstance(record, Mapping):
-            raise KvizError(
-                f"Row {number:,} is {str(record)[:40]!r}, but others are records with names. "
-                "Write every row alike."
-            )
-        flat.append(dict(_fields(record or {})))
-    names = list(dict.fromkeys(name for record in flat for name in record))
-    check_shape(len(flat), len(names))
-    return _table_from_columns(names, [[row.get(name) for row in flat] for name in names], options)
-
-
-def _fields(record: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """{"at": {"x": 1}, "size": [2, 3]} has the fields at.x, size.1 and size.2."""
-    for key, value in record.items():
-        if isinstance(value, list | tuple):
-            value = dict(enumerate(value, start=1))
-        if isinstance(value, Mapping):
-            yield from _fields(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value

@@ -11,20 +11,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from kviz.data import headers
-from kviz.data.numerals import is_date, is_number, is_text, spelled
-from kviz.data.options import SPACES, Options
-from kviz.data.rows import Row
+from kviz.data.cells import is_date, is_number, is_text, spelled
+from kviz.data.options import SPACES, ReadOptions
+from kviz.data.text import headers
+from kviz.data.text.rows import LOOK_AHEAD, Row
 from kviz.errors import KvizError
 from kviz.words import count
 
-LOOK_AHEAD = 400  # rows
 _MOST_DETAILS = 10  # lines such as "Rows,150" above a header
 _MOST_UNITS = 3  # rows of units, types and descriptions below a header
 
 
 @dataclass
-class Layout:
+class TableLayout:
     start: int  # the index of the first row of data
     width: int
     numeric: list[int]  # the positions of the columns that hold mostly numbers
@@ -35,7 +34,7 @@ class Layout:
     preface: int = 0  # how many rows of units or comments lie between the header and the data
 
 
-def find_layout(rows: Sequence[Row], options: Options, delimiter: str | None) -> Layout:
+def find_layout(rows: Sequence[Row], options: ReadOptions, delimiter: str | None) -> TableLayout:
     rows, header = rows[:LOOK_AHEAD], options.header
     layout = _shape(rows)
     layout.first = options.skip or 0
@@ -57,7 +56,7 @@ def find_layout(rows: Sequence[Row], options: Options, delimiter: str | None) ->
     return layout
 
 
-def layout_below(header: Row, rows: Sequence[Row]) -> Layout:
+def layout_below(header: Row, rows: Sequence[Row]) -> TableLayout:
     """For a frame, whose header is known. `start` is an index into `rows`."""
     rows = rows[: LOOK_AHEAD - 1]
     layout = _shape(rows)
@@ -71,7 +70,7 @@ def layout_below(header: Row, rows: Sequence[Row]) -> Layout:
     return layout
 
 
-def _find_start(rows: Sequence[Row], layout: Layout, delimiter: str | None) -> int:
+def _find_start(rows: Sequence[Row], layout: TableLayout, delimiter: str | None) -> int:
     """Set where the data starts, and give the index of its first full row."""
     anchor = layout.start = _first_full_row(rows, layout)
     while layout.start and _is_partial_row(rows, layout.start - 1, layout, delimiter):
@@ -79,10 +78,10 @@ def _find_start(rows: Sequence[Row], layout: Layout, delimiter: str | None) -> i
     return anchor
 
 
-def _shape(rows: Sequence[Row]) -> Layout:
+def _shape(rows: Sequence[Row]) -> TableLayout:
     counted = [row for row in rows if not row.is_comment and any(map(is_number, row.cells))]
     if not counted:
-        return Layout(0, 0, [])
+        return TableLayout(0, 0, [])
     lengths = Counter(len(row.cells) for row in reversed(counted))  # a tie goes to later rows
     usual = lengths.most_common(1)[0][0]
     typical = [row for row in counted if len(row.cells) == usual]
@@ -95,10 +94,10 @@ def _shape(rows: Sequence[Row]) -> Layout:
         if sum(is_number(row.at(position)) for row in typical)
         > sum(is_text(row.at(position)) for row in typical)
     ]
-    return Layout(0, width, numeric)
+    return TableLayout(0, width, numeric)
 
 
-def _first_full_row(rows: Sequence[Row], layout: Layout) -> int:
+def _first_full_row(rows: Sequence[Row], layout: TableLayout) -> int:
     def is_full(row: Row) -> bool:
         numbers, texts = row.tally(layout.numeric)
         return not row.is_comment and numbers > 0 and not texts and 2 * row.filled > usual
@@ -116,11 +115,13 @@ def _first_full_row(rows: Sequence[Row], layout: Layout) -> int:
     return first
 
 
-def _is_header_of(row: Row, layout: Layout) -> bool:
+def _is_header_of(row: Row, layout: TableLayout) -> bool:
     return headers.names_columns(row, layout.numeric) and not any(map(is_date, row.cells))
 
 
-def _is_partial_row(rows: Sequence[Row], index: int, layout: Layout, delimiter: str | None) -> bool:
+def _is_partial_row(
+    rows: Sequence[Row], index: int, layout: TableLayout, delimiter: str | None
+) -> bool:
     """Whether a row just above the data is data too, though with a gap or a typo."""
     row = rows[index]
     numbers, texts = row.tally(layout.numeric)
@@ -133,7 +134,11 @@ def _is_partial_row(rows: Sequence[Row], index: int, layout: Layout, delimiter: 
 
 
 def _find_header(
-    rows: Sequence[Row], anchor: int, layout: Layout, wanted: bool | None, delimiter: str | None
+    rows: Sequence[Row],
+    anchor: int,
+    layout: TableLayout,
+    wanted: bool | None,
+    delimiter: str | None,
 ) -> None:
     first, below = rows[layout.start], rows[layout.start + 1 :]
     found = _text_header(rows, anchor, layout, delimiter)
@@ -164,7 +169,7 @@ def _find_header(
 
 
 def _text_header(
-    rows: Sequence[Row], anchor: int, layout: Layout, delimiter: str | None
+    rows: Sequence[Row], anchor: int, layout: TableLayout, delimiter: str | None
 ) -> tuple[int, list[str]] | None:
     def names_at(index: int) -> list[str] | None:
         return headers.names_in(rows[index], rows[anchor:], layout.numeric, layout.width, delimiter)
@@ -189,7 +194,7 @@ def _text_header(
     return None
 
 
-def _is_typo(rows: Sequence[Row], index: int, layout: Layout) -> bool:
+def _is_typo(rows: Sequence[Row], index: int, layout: TableLayout) -> bool:
     """Whether a row with text in the only numeric column is data, such as "Ann,about 3.5"."""
     if len(layout.numeric) != 1:
         return False
@@ -198,7 +203,7 @@ def _is_typo(rows: Sequence[Row], index: int, layout: Layout) -> bool:
     return recurs or any(re.match(r"\W?\d", word) for word in words)
 
 
-def _name(layout: Layout, rows: Sequence[Row], index: int, names: list[str]) -> None:
+def _name(layout: TableLayout, rows: Sequence[Row], index: int, names: list[str]) -> None:
     """Take the row at `index` as the header. The data starts below it and any row of units."""
 
     def is_preface(at: int) -> bool:

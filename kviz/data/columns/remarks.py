@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kviz.data.numerals import spelled
-from kviz.data.roles import counts_rows, few_values, is_named_as_measure, is_whole, present
+from kviz.data.cells import spelled
+from kviz.data.columns.roles import counts_rows, few_values, is_named_as_measure, is_whole, present
 from kviz.data.table import Values
 from kviz.words import some
 

@@ -1,0 +1,169 @@
+"""Python's own objects as a Table: arrays, lists, data frames, mappings and records.
+
+pandas and polars frames are read without importing either library.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from kviz.data.cells import label_text
+from kviz.data.dataset import SourceTable
+from kviz.data.limits import check_shape
+from kviz.data.options import ReadOptions
+from kviz.data.table import Table
+from kviz.data.text.tabulate import table_from_columns
+from kviz.data.text.verbatim import source_from_columns
+from kviz.errors import KvizError
+
+
+def table_from_array(source: Any, options: ReadOptions) -> Table:
+    array = _as_array(source)
+    if array.dtype.names:
+        names = array.dtype.names
+        return table_from_columns(names, [array[name].ravel() for name in names], options)
+    if array.ndim == 0:
+        raise KvizError(
+            f"Cannot read points from a value of type {type(source).__name__}. "
+            "Give an array, a list, a data frame, a path or a built-in name."
+        )
+    if array.ndim > 2:
+        raise KvizError(
+            f"The array has shape {array.shape}, but points are the rows of a table. "
+            "Reshape it to (points, columns)."
+        )
+    if array.ndim == 1:
+        array = array[:, np.newaxis]
+    check_shape(*array.shape)
+    if array.dtype.kind not in "biufOU":
+        raise KvizError(f"Cannot cluster values of type {array.dtype}. Give real numbers.")
+    if array.dtype.kind == "b":
+        array = array.view(np.uint8)
+    d = array.shape[1]
+    axes = list("xyz"[:d]) if d <= 3 else [f"x{position + 1}" for position in range(d)]
+    table = table_from_columns(axes, list(array.T), options)
+    table.bare = True
+    return table
+
+
+def _as_array(source: Any) -> np.ndarray:
+    if np.ma.isMaskedArray(source) and source.dtype.kind in "biuf":
+        return np.ma.filled(source.astype(float), np.nan)
+    if hasattr(source, "toarray"):  # scipy.sparse
+        check_shape(source.shape[0], source.shape[-1])
+        return source.toarray()
+    try:
+        array = np.asarray(source)
+    except ValueError as error:
+        raise KvizError(_uneven(source)) from error
+    # Beside text, NumPy turns numbers into text too.
+    return np.asarray(source, dtype=object) if array.dtype.kind == "U" else array
+
+
+def _uneven(rows: Any) -> str:
+    lengths = [len(row) if hasattr(row, "__len__") else 1 for row in rows]
+    odd = next((row for row, length in enumerate(lengths) if length != lengths[0]), None)
+    if odd is None:
+        return "The rows are not all flat lists of numbers. Give one such list for each point."
+    return (
+        f"Row {odd + 1:,} has length {lengths[odd]}, but row 1 has length {lengths[0]}. "
+        "Give every point the same number of values."
+    )
+
+
+def is_frame(source: Any) -> bool:
+    libraries = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
+    is_table = any(hasattr(type(source), name) for name in ("to_frame", "columns"))
+    return bool(libraries & {"pandas", "polars"}) and is_table
+
+
+def table_from_frame(source: Any, options: ReadOptions) -> Table:
+    kind = type(source)  # a column's name is an attribute of a pandas frame, but not of its type
+    if hasattr(kind, "collect"):
+        source = source.collect()
+    elif hasattr(kind, "to_frame"):
+        source = source.to_frame("x" if source.name in (None, "") else source.name)
+    check_shape(*source.shape)
+    names = list(source.columns)
+    if hasattr(type(source), "iloc"):
+        series = [source.iloc[:, position] for position in range(source.shape[1])]
+        columns = [_pandas_values(each) for each in series]
+    else:
+        series = source.get_columns()
+        columns = [_polars_values(each) for each in series]
+    table = table_from_columns(
+        names, columns, replace(options, with_data=False), may_have_asides=True
+    )
+    for column, each in zip(table.columns, series):
+        if str(each.dtype) == "category" and not column.kind:
+            column.kind = "categories"
+    if options.with_data:
+        table.source = _source(source, names, series)
+    return table
+
+
+def _source(frame: Any, names: list[Any], series: list[Any]) -> SourceTable:
+    """The frame's own values, in which a long integer has all its digits, and its index."""
+    if not hasattr(type(frame), "iloc"):
+        values = [each.to_numpy().copy() if each.dtype.is_float() else each for each in series]
+        return source_from_columns(list(map(label_text, names)), values)
+    index = frame.index
+    if any(name is not None for name in index.names) or not _counts_from_zero(index):
+        names = [*("index" if name is None else name for name in index.names), *names]
+        series = [*map(index.get_level_values, range(index.nlevels)), *series]
+    return source_from_columns(list(map(label_text, names)), [each.array for each in series])
+
+
+def _counts_from_zero(index: Any) -> bool:
+    return index.dtype.kind in "iu" and np.array_equal(index, np.arange(len(index)))
+
+
+def _pandas_values(series: Any) -> Any:
+    if series.dtype.kind in "iuf":
+        return series.to_numpy(dtype=np.float64, na_value=np.nan)
+    return series.astype(object).to_numpy(na_value=None)
+
+
+def _polars_values(series: Any) -> Any:
+    return series.to_numpy() if series.dtype.is_numeric() else series.to_list()
+
+
+def table_from_mapping(mapping: Mapping[Any, Any], options: ReadOptions) -> Table:
+    columns = {
+        name: values
+        for name, values in mapping.items()
+        if isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+    }
+    if mapping and not columns:
+        return table_from_records([mapping], options)
+    return table_from_columns(list(columns), list(columns.values()), options, may_have_asides=True)
+
+
+def table_from_records(records: Sequence[Any], options: ReadOptions) -> Table:
+    flat = []
+    for number, record in enumerate(records, start=1):
+        if record is not None and not isinstance(record, Mapping):
+            raise KvizError(
+                f"Row {number:,} is {str(record)[:40]!r}, but others are records with names. "
+                "Write every row alike."
+            )
+        flat.append(dict(_fields(record or {})))
+    names = list(dict.fromkeys(name for record in flat for name in record))
+    check_shape(len(flat), len(names))
+    columns = [[row.get(name) for row in flat] for name in names]
+    return table_from_columns(names, columns, options, may_have_asides=True)
+
+
+def _fields(record: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """{"at": {"x": 1}, "size": [2, 3]} has the fields at.x, size.1 and size.2."""
+    for key, value in record.items():
+        if isinstance(value, list | tuple):
+            value = dict(enumerate(value, start=1))
+        if isinstance(value, Mapping):
+            yield from _fields(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
