@@ -1,0 +1,58 @@
+"""The catalogue against the source, so that even a caption that no test draws is checked."""
+
+import ast
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import kviz
+from kviz.kmeans import METRICS
+from kviz.story.narrate.locales import PLACEHOLDER, phrase
+from kviz.story.narrate.locales.en import CATALOGUE
+
+
+def keys_of(node):
+    """Each key that a call may ask for: a literal, a choice of two, or one for each metric."""
+    match node:
+        case ast.Constant(key):
+            return [key]
+        case ast.IfExp(_, one, other):
+            return keys_of(one) + keys_of(other)
+        case ast.JoinedStr([ast.Constant(stem), ast.FormattedValue(last)]):
+            if ast.unparse(last).endswith("metric"):
+                return [stem + metric for metric in METRICS]
+    pytest.fail(f"The key {ast.unparse(node)} cannot be checked. Write it out.")
+
+
+@pytest.fixture(scope="module")
+def look_ups():
+    """Each key that the source asks for, with the names of the values that it gives."""
+    return [
+        (key, {keyword.arg for keyword in node.keywords})
+        for path in Path(kviz.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "phrase"
+        for key in keys_of(node.args[0])
+    ]
+
+
+def test_every_key_is_used_and_every_used_key_is_there(look_ups):
+    assert {key for key, _ in look_ups} == set(CATALOGUE)
+
+
+def test_every_placeholder_is_filled(look_ups):
+    for key, names in look_ups:
+        for n in (1, 2):
+            text = phrase(key, **dict.fromkeys(names, n))
+            assert "{" not in text and "}" not in text, key
+
+
+def test_n_chooses_the_singular_or_the_plural():
+    assert phrase("data.points", n=1) == "1 point, not yet grouped."
+    assert phrase("data.points", n=np.int64(1200)) == "1,200 points, not yet grouped."
+
+
+def test_values_stay_text_and_placeholders_reach_no_attributes():
+    assert phrase("description.axes", x="{y}", y=r"\1 {x}") == r"\1 {x} against {y}"
+    assert not PLACEHOLDER.search("{n.real} {n[0]}")
