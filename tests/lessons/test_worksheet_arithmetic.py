@@ -5,14 +5,14 @@ import pytest
 
 import kviz
 from kviz.data import read
-from kviz.lessons.worksheet import doubts, figures
-from kviz.lessons.worksheet.problem import printed, started
+from kviz.lessons.worksheet import notation, ties
+from kviz.lessons.worksheet.problem import printed, with_start
 from kviz.lessons.worksheet.solution import solve
 
 
 def problem_of(points, k, seed, metric="euclidean"):
     data = read(points)
-    return started(printed(data, metric, False), data, k, "random", seed)
+    return with_start(printed(data, metric, False), data, k, "random", seed)
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
@@ -21,7 +21,7 @@ def test_exact_working_agrees_with_the_engine_where_there_is_no_tie(metric):
     for seed in range(40):
         points = np.random.default_rng(seed).integers(-30, 30, (10, 1 + seed % 3))
         steps = solve(problem_of(points, 3, seed, metric))
-        if not any(map(doubts.ties, steps)):
+        if not any(map(ties.exact_ties, steps)):
             run = kviz.record(points, 3, seed=seed, metric=metric)
             assert np.array_equal([step.labels for step in steps], run.labels)
             assert np.allclose([float(step.epsilon) for step in steps], run.epsilon)
@@ -38,7 +38,7 @@ def test_whatever_a_student_who_rounds_decides_is_in_the_key(decimals):
         for step in solve(problem):
             centroids = np.array(step.before, float).round(decimals)
             distances = np.linalg.norm(points[:, None] - centroids, axis=2).round(decimals)
-            allowed = doubts.rivals(problem, step)
+            allowed = ties.rivals(problem, step)
             for i, j in np.argwhere(distances == distances.min(axis=1, keepdims=True)):
                 assert j in [step.labels[i], *allowed.get(i, [])]
                 differed += j != step.labels[i]
@@ -49,7 +49,7 @@ def test_the_stated_rounding_error_covers_a_student_who_keeps_two_decimals():
     points = np.random.default_rng(0).integers(0, 20, (12, 2))
     problem = problem_of(points, 2, 0)
     steps = solve(problem)
-    entry, _ = doubts.rounding_error(problem, steps)
+    entry, _ = ties.rounding_error(problem, steps)
     errors = [
         ((points[:, None] - np.array(step.before, float).round(2)) ** 2).sum(axis=2)
         - np.array(step.costs, float)
@@ -70,4 +70,4 @@ def test_the_stated_rounding_error_covers_a_student_who_keeps_two_decimals():
     ],
 )
 def test_numbers_are_exact_or_say_that_they_are_not(value, text):
-    assert figures.both(Fraction(value), 2) == text
+    assert notation.exact_and_decimal(Fraction(value), 2) == text

@@ -12,12 +12,11 @@ from kviz.errors import KvizError
 from kviz.keywords import check_keywords, keywords_of
 from kviz.kmeans import METRICS
 from kviz.kmeans.limits import MAX_SEED, whole_number
-from kviz.lessons.worksheet import doubts, files
-from kviz.lessons.worksheet.alternatives import cautions
+from kviz.lessons.worksheet import files, ties
 from kviz.lessons.worksheet.blocks import Handout
 from kviz.lessons.worksheet.exercise import exercise
 from kviz.lessons.worksheet.files import SUFFIXES
-from kviz.lessons.worksheet.key import answers
+from kviz.lessons.worksheet.key import answers, cautions
 from kviz.lessons.worksheet.pdf import PAPERS
 from kviz.lessons.worksheet.plots import plots_of
 from kviz.lessons.worksheet.problem import (
@@ -27,10 +26,10 @@ from kviz.lessons.worksheet.problem import (
     Problem,
     check_metric,
     printed,
-    started,
+    with_start,
 )
 from kviz.lessons.worksheet.solution import solve
-from kviz.lessons.worksheet.variants import MOST_VARIANTS, made_up, restarted
+from kviz.lessons.worksheet.variants import MOST_VARIANTS, made_up, with_other_starts
 from kviz.output import StrPath, check_output
 from kviz.story.style import Style
 from kviz.words import check_choice, listing
@@ -141,8 +140,8 @@ def _from_data(
     dataset, run = api.read_apart(data, options)
     api.advise_on_scale(data, dataset, run.get("standardize", False))
     problem = printed(dataset, run.get("metric", "euclidean"), run.get("standardize", False))
-    problem = started(problem, dataset, k, run.get("init", "random"), seed)
-    return dataset, restarted(variants, problem, seed) if variants else [problem]
+    problem = with_start(problem, dataset, k, run.get("init", "random"), seed)
+    return dataset, with_other_starts(variants, problem, seed) if variants else [problem]
 
 
 def _handouts(
@@ -152,7 +151,7 @@ def _handouts(
     steps = solve(problem)
     plots = plots_of(problem, steps, style)
     title = "k-means by hand" if style.title is None else str(style.title)
-    tasks = exercise(problem, plots[0], doubts.longest_answer(problem, steps))
+    tasks = exercise(problem, plots[0], ties.longest_answer(problem, steps))
     notes = [problem.note] if problem.note else []
     if found := cautions(problem, steps):
         notes.append(f"The key flags {listing(found)}. Another start may avoid that.")

@@ -27,7 +27,7 @@ class Working:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableBlock:
     """A table. Empty cells are there to be filled in."""
 
     header: tuple[str, ...]
@@ -59,7 +59,7 @@ class Beside:
     right: tuple[Block, ...]
 
 
-Block = Heading | Paragraph | Working | Grid | Plot | Beside
+Block = Heading | Paragraph | Working | TableBlock | Plot | Beside
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from kviz.lessons.worksheet.blocks import Beside, Block, Grid, Heading, Paragraph, Plot
-from kviz.lessons.worksheet.figures import as_written, coordinates, decimal, short
-from kviz.lessons.worksheet.phrases import centroid_name, cost_name
-from kviz.lessons.worksheet.problem import NAMES, Problem
+from kviz.lessons.worksheet.blocks import Beside, Block, Heading, Paragraph, Plot, TableBlock
+from kviz.lessons.worksheet.notation import as_written, coordinates, decimal, short
+from kviz.lessons.worksheet.problem import NAMES, Problem, centroid_name, cost_name
 from kviz.words import count, listing, number
 
 _BLANKS = 4  # tables come in fours, so that their number says little about the answer's
@@ -56,7 +55,7 @@ def statement(problem: Problem, beside: tuple[Block, ...]) -> tuple[Block, ...]:
         )
     if len(problem.columns) > 2:
         remarks.append(f"Plots show two columns; distances use all {len(problem.columns)}.")
-    table = Grid(("Point", *header), tuple((name, *row) for name, row in zip(NAMES, cells)))
+    table = TableBlock(("Point", *header), tuple((name, *row) for name, row in zip(NAMES, cells)))
     return Paragraph(text), *map(Paragraph, remarks), Beside((table,), beside)
 
 
@@ -121,5 +120,5 @@ def _result(problem: Problem) -> tuple[Block, ...]:
     )
 
 
-def _blank(header: tuple[str, ...], names: list[str]) -> Grid:
-    return Grid(header, tuple((name, *[""] * (len(header) - 1)) for name in names))
+def _blank(header: tuple[str, ...], names: list[str]) -> TableBlock:
+    return TableBlock(header, tuple((name, *[""] * (len(header) - 1)) for name in names))

@@ -6,37 +6,38 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from kviz.lessons.worksheet import doubts
-from kviz.lessons.worksheet.alternatives import cautions, other_answers
-from kviz.lessons.worksheet.blocks import Beside, Block, Grid, Heading, Paragraph, Plot, Working
+from kviz.lessons.worksheet import ties
+from kviz.lessons.worksheet.blocks import (
+    Beside,
+    Block,
+    Heading,
+    Paragraph,
+    Plot,
+    TableBlock,
+    Working,
+)
 from kviz.lessons.worksheet.exercise import statement
-from kviz.lessons.worksheet.figures import (
+from kviz.lessons.worksheet.notation import (
     Point,
     added,
-    both,
+    coordinates,
     decimal,
     equals,
+    exact_and_decimal,
     is_written_exactly,
     operand,
     root,
     short,
 )
-from kviz.lessons.worksheet.phrases import (
-    centroid_name,
-    centroids_at,
-    cost_name,
-    placed,
-    point_names,
-)
-from kviz.lessons.worksheet.problem import NAMES, Problem
-from kviz.lessons.worksheet.solution import Iteration
+from kviz.lessons.worksheet.problem import NAMES, Problem, centroid_name, cost_name
+from kviz.lessons.worksheet.solution import ExactIteration
 from kviz.words import count, listing
 
 _MOST_WITH_ROOTS = 3  # clusters; with more, a table has room only for the squares
 
 
 def answers(
-    problem: Problem, steps: list[Iteration], plots: list[Plot]
+    problem: Problem, steps: list[ExactIteration], plots: list[Plot]
 ) -> tuple[tuple[Block, ...], ...]:
     sections = [statement(problem, _answer(problem, steps))]
     for i, step in enumerate(steps):
@@ -52,7 +53,7 @@ def answers(
     return tuple(sections)
 
 
-def _answer(problem: Problem, steps: list[Iteration]) -> tuple[Block, ...]:
+def _answer(problem: Problem, steps: list[ExactIteration]) -> tuple[Block, ...]:
     last, places = steps[-1], problem.cost_places
     rows = tuple(
         (
@@ -66,10 +67,10 @@ def _answer(problem: Problem, steps: list[Iteration]) -> tuple[Block, ...]:
     ending = f"converges after {done}" if last.converged else f"has not converged after {done}"
     blocks: list[Block] = [
         Heading("Answer"),
-        Grid(("Cluster", "Points", "Centroid"), rows),
+        TableBlock(("Cluster", "Points", "Centroid"), rows),
         Paragraph(f"The run {ending}, with ε {equals(last.epsilon, places)}."),
     ]
-    if any(errors := doubts.rounding_error(problem, steps)):
+    if any(errors := ties.rounding_error(problem, steps)):
         unit = 10**places
         entry, total = (decimal(Fraction(math.ceil(e * unit) + 1, unit), places) for e in errors)
         text = (
@@ -83,7 +84,9 @@ def _answer(problem: Problem, steps: list[Iteration]) -> tuple[Block, ...]:
     return tuple(blocks)
 
 
-def _assign(problem: Problem, step: Iteration, previous: Iteration | None) -> Iterator[Block]:
+def _assign(
+    problem: Problem, step: ExactIteration, previous: ExactIteration | None
+) -> Iterator[Block]:
     centroids = [centroid_name(j) for j in range(problem.k)]
     text = f"The centroids are {centroids_at(problem, step.before)}."
     if previous:
@@ -101,18 +104,18 @@ def _assign(problem: Problem, step: Iteration, previous: Iteration | None) -> It
     header = [f"{cost_name(problem)} to {name}" for name in centroids]
     roots = problem.metric.squared and problem.k <= _MOST_WITH_ROOTS
     header += [f"d to {name}" for name in centroids] * roots
-    rows, tied = [], doubts.ties(step)
+    rows, tied = [], ties.exact_ties(step)
     for i, costs in enumerate(step.costs):
-        cells = [both(value, problem.cost_places) for value in costs]
+        cells = [exact_and_decimal(value, problem.cost_places) for value in costs]
         if roots:
             cells += [decimal(root(value, problem.places), problem.places) for value in costs]
         cluster = listing([j + 1 for j in (step.labels[i], *tied.get(i, ()))], "or")
         rows.append((NAMES[i], *cells, cluster))
     nearest = ((i, j + 1) for i, own in enumerate(step.labels) for j in (own, *tied.get(i, ())))
-    yield Grid(("Point", *header, "Cluster"), tuple(rows), frozenset(nearest))
+    yield TableBlock(("Point", *header, "Cluster"), tuple(rows), frozenset(nearest))
 
 
-def _update(problem: Problem, step: Iteration) -> Iterator[Block]:
+def _update(problem: Problem, step: ExactIteration) -> Iterator[Block]:
     text = f"Each centroid moves to the {problem.metric.centre_name} of its points."
     if step.converged:
         text = "No centroid moves, so the run has converged."
@@ -144,14 +147,14 @@ def _centre(problem: Problem, values: list[Fraction], centre: Fraction) -> str:
     return f"the median of {', '.join(texts)} is {middle}{short(centre, places)}"
 
 
-def _measure(problem: Problem, step: Iteration) -> Iterator[Block]:
+def _measure(problem: Problem, step: ExactIteration) -> Iterator[Block]:
     places = problem.cost_places
     before = sum((row[j] for row, j in zip(step.costs, step.labels)), Fraction())
     text = f"Add up {cost_name(problem)} to the new centroids."
     if step.converged:
         text = f"Add up each point's smallest {cost_name(problem)} above."
     elif before != step.epsilon:
-        text += f" Before the update, the sum was {both(before, places)}."
+        text += f" Before the update, the sum was {exact_and_decimal(before, places)}."
     yield Paragraph(text, "Measure.")
     lines = [
         (NAMES[i], _cost(problem, point, step.after[j], share).removeprefix("= "))
@@ -177,3 +180,90 @@ def _cost(problem: Problem, point: Point, centroid: Point, value: Fraction) -> s
     if all(is_written_exactly(b, places) for b in centroid):
         return f"= {' + '.join(terms)} {equals(value, problem.cost_places)}"
     return f"≈ {' + '.join(terms)} ≈ {decimal(value, problem.cost_places)}"
+
+
+def cautions(problem: Problem, steps: list[ExactIteration]) -> list[str]:
+    """Each place where a right answer can leave the key's."""
+    found = []
+    for i, step in enumerate(steps, 1):
+        for kind, points in (
+            ("tie", ties.exact_ties(step)),
+            ("near tie", ties.near_ties(problem, step)),
+        ):
+            if points:
+                found.append(f"a {kind} for {listing(NAMES[p] for p in points)} in iteration {i}")
+        if step.refills:
+            found.append(f"an empty cluster in iteration {i}")
+    return found
+
+
+def other_answers(problem: Problem, steps: list[ExactIteration], i: int) -> Iterator[Paragraph]:
+    step = steps[i]
+    for point, others in ties.exact_ties(step).items():
+        own = step.labels[point]
+        nearest = listing(map(centroid_name, [own, *others]))
+        text = (
+            f"Point {NAMES[point]} is equally near to {nearest}. The key takes cluster {own + 1}; "
+            f"{listing([j + 1 for j in others], 'or')} is right too."
+        )
+        yield Paragraph(text, "Tie.", flagged=True)
+    for point, others in ties.near_ties(problem, step).items():
+        text = (
+            f"Point {NAMES[point]} is nearest to {centroid_name(step.labels[point])}, but by so "
+            f"little that rounding can make {listing(map(centroid_name, others), 'or')} look as "
+            "near. Accept that if the student's own figures show it."
+        )
+        yield Paragraph(text, "Near tie.", flagged=True)
+    ways, complete = ties.other_ways(step, ties.rivals(problem, step))
+    for way in ways:
+        choice = listing(f"{NAMES[point]} in cluster {j + 1}" for point, j in way.items())
+        outcome = _outcome(problem, steps, ties.branch(problem, steps, i, way), i)
+        yield Paragraph(outcome, f"With {choice}:", flagged=True)
+    if not complete:
+        text = "are right too. The command kviz check judges a student's centroids for any of them."
+        yield Paragraph(text, "Other mixtures of these choices", flagged=True)
+    if step.refills:
+        outcome = _outcome(problem, steps, ties.branch(problem, steps, i, {}, refill=False), i)
+        text = f"Some courses leave its centroid where it is. Then {outcome}"
+        yield Paragraph(text, "Empty cluster.", flagged=True)
+
+
+def _outcome(
+    problem: Problem, steps: list[ExactIteration], other: list[ExactIteration], i: int
+) -> str:
+    def state(step: ExactIteration) -> str:
+        epsilon = equals(step.epsilon, problem.cost_places)
+        return f"{centroids_at(problem, step.after)}, and ε {epsilon}"
+
+    last = other[-1]
+    text = (
+        f"the update gives {state(other[i])}. The run ends after {count(len(other), 'iteration')}"
+    )
+    if (last.labels, last.after) == (steps[-1].labels, steps[-1].after):
+        return f"{text} with the same answer as the key."
+    groups = listing(f"{{{point_names(last.members(j)) or ' '}}}" for j in range(problem.k))
+    return f"{text} with {groups}: {state(last)}."
+
+
+def centroids_at(problem: Problem, centroids: tuple[Point, ...]) -> str:
+    texts = (f"{centroid_name(j)} {_at(problem, place)}" for j, place in enumerate(centroids))
+    return listing(text.replace(" ", "\xa0") for text in texts)
+
+
+def _at(problem: Problem, point: Point) -> str:
+    """= (7/3, 2), or ≈ (8.179, 2)."""
+    exact = all(is_written_exactly(value, problem.places) for value in point)
+    return f"{'=' if exact else '≈'} {coordinates(point, problem.places)}"
+
+
+def placed(problem: Problem, point: Point) -> str:
+    """= (7/3, 2) ≈ (2.33, 2)."""
+    places, text = problem.places, _at(problem, point)
+    if "/" not in text:
+        return text
+    near = ", ".join(decimal(value, places) for value in point)
+    return f"{text} ≈ ({near})" if len(point) > 1 else f"{text} ≈ {near}"
+
+
+def point_names(points: list[int]) -> str:
+    return ", ".join(NAMES[i] for i in points)

@@ -10,11 +10,11 @@ from urllib.parse import quote, unquote
 from kviz.lessons.worksheet.blocks import (
     Beside,
     Block,
-    Grid,
     Handout,
     Heading,
     Paragraph,
     Plot,
+    TableBlock,
     Working,
 )
 from kviz.lessons.worksheet.plots import plot_layers
@@ -56,7 +56,9 @@ def plot_page(plot: Plot, style: Style) -> Page:
     return Page((round(width * _SCALE), round(height * _SCALE)), _SCALE, style.look, tuple(layers))
 
 
-def _in_order(blocks: Sequence[Block]) -> Iterator[Heading | Paragraph | Working | Grid | Plot]:
+def _in_order(
+    blocks: Sequence[Block],
+) -> Iterator[Heading | Paragraph | Working | TableBlock | Plot]:
     for block in blocks:
         if isinstance(block, Beside):
             yield from _in_order(block.left + block.right)
@@ -64,7 +66,7 @@ def _in_order(blocks: Sequence[Block]) -> Iterator[Heading | Paragraph | Working
             yield block
 
 
-def _written(block: Heading | Paragraph | Working | Grid) -> str:
+def _written(block: Heading | Paragraph | Working | TableBlock) -> str:
     match block:
         case Heading():
             return f"## {_escaped(block.text)}"
@@ -76,7 +78,7 @@ def _written(block: Heading | Paragraph | Working | Grid) -> str:
                 f"- **{label}** {_escaped(text)}" if label else f"  - {_escaped(text)}"
                 for label, text in block.lines
             )
-        case Grid():
+        case TableBlock():
             rows = [[_escaped(name) for name in block.header], [":-:"] * len(block.header)]
             for i, row in enumerate(block.rows):
                 cells = enumerate(map(_escaped, row))

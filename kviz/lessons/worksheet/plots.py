@@ -12,7 +12,7 @@ from kviz.kmeans import Trace
 from kviz.kmeans.labels import LabelHistory
 from kviz.lessons.worksheet.blocks import Plot
 from kviz.lessons.worksheet.problem import NAMES, Problem
-from kviz.lessons.worksheet.solution import Iteration
+from kviz.lessons.worksheet.solution import ExactIteration
 from kviz.render.compose.composer import Composer
 from kviz.render.text.glyphs import width
 from kviz.story.marks import Box, Discs, Layer, Mark, Strokes, Text, Viewport
@@ -26,7 +26,7 @@ _DOT = 6.0
 _DIRECTIONS = np.radians([-45, -135, 45, 135, 0, 180, -90, 90])
 
 
-def plots_of(problem: Problem, steps: list[Iteration], style: Style) -> list[Plot]:
+def plots_of(problem: Problem, steps: list[ExactIteration], style: Style) -> list[Plot]:
     """The start, then each iteration."""
     trace = _trace(problem, steps)
     # A student can mark a centroid on two of the columns, but not on a PCA plane.
@@ -62,7 +62,7 @@ def _flattened(view: View) -> View:
     return replace(view, xy=xy, track=track, bounds=bounds, ylabel="", outline=view.outline[:0])
 
 
-def _trace(problem: Problem, steps: list[Iteration]) -> Trace:
+def _trace(problem: Problem, steps: list[ExactIteration]) -> Trace:
     """With the key's own labels, which floats may not give at a tie."""
     n, suffix = len(problem.points), " (standardized)" if problem.scaled_from else ""
     columns = tuple(name + suffix for name in problem.columns)

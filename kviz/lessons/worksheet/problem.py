@@ -14,7 +14,13 @@ import numpy as np
 from kviz.data import Dataset
 from kviz.errors import KvizError
 from kviz.kmeans import Metric, Plan, Space
-from kviz.lessons.worksheet.figures import Point, as_written, decimal, places_of, rounded
+from kviz.lessons.worksheet.notation import (
+    Point,
+    as_written,
+    decimal,
+    places_of,
+    rounded,
+)
 from kviz.words import check_choice, count, listing, number
 
 NAMES = ascii_uppercase
@@ -74,7 +80,7 @@ def printed(data: Dataset, metric: str, standardize: bool) -> Problem:
     return replace(problem, note=note) if shortened else problem
 
 
-def started(problem: Problem, data: Dataset, k: int | None, init: Any, seed: int) -> Problem:
+def with_start(problem: Problem, data: Dataset, k: int | None, init: Any, seed: int) -> Problem:
     """The start that any other command would take, written to the problem's precision."""
     source = problem.scaled_from or Space(data, problem.metric.name)
     plan = Plan(source, k, init=init, seed=seed, max_iter=1)
@@ -127,3 +133,11 @@ def _handy_places(values: list[Fraction]) -> int:
     handy = max(2 - math.floor(math.log10(extent)), 0)
     own = max(map(places_of, values))
     return own if own <= handy + 2 else handy
+
+
+def centroid_name(cluster: int) -> str:
+    return f"c{'₁₂₃₄₅₆₇₈₉'[cluster]}"
+
+
+def cost_name(problem: Problem) -> str:
+    return "d²" if problem.metric.squared else "d"

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from statistics import mean, median
 
-from kviz.lessons.worksheet.figures import Point
+from kviz.lessons.worksheet.notation import Point
 from kviz.lessons.worksheet.problem import Problem
 
 Costs = tuple[tuple[Fraction, ...], ...]  # (n, k)
 
 
 @dataclass(frozen=True)
-class Iteration:
+class ExactIteration:
     before: tuple[Point, ...]
     costs: Costs  # from each point to each centroid, before the update
     labels: tuple[int, ...]
@@ -37,7 +37,9 @@ class Iteration:
         return [i for i, label in enumerate(self.labels) if label == cluster]
 
 
-def solve(problem: Problem, done: Sequence[Iteration] = (), refill: bool = True) -> list[Iteration]:
+def solve(
+    problem: Problem, done: Sequence[ExactIteration] = (), refill: bool = True
+) -> list[ExactIteration]:
     """Every iteration to the end, carrying on from those that are `done`."""
     steps = list(done) or [iterate(problem, problem.start)]
     while not steps[-1].converged and len(steps) != problem.iterations:
@@ -50,7 +52,7 @@ def iterate(
     before: tuple[Point, ...],
     chosen: dict[int, int] | None = None,
     refill: bool = True,
-) -> Iteration:
+) -> ExactIteration:
     """Ties go to the lowest cluster, unless `chosen` names a point's."""
     points, costs = problem.points, costs_to(problem, before)
     labels = tuple((chosen or {}).get(i, row.index(min(row))) for i, row in enumerate(costs))
@@ -65,7 +67,7 @@ def iterate(
         moved = tuple(centre(column) for column in zip(*members))
         after.append(moved or (points[refills[j]] if j in refills else old))
     shares = tuple(cost(problem, point, after[j]) for point, j in zip(points, labels))
-    return Iteration(before, costs, labels, tuple(after), refills, shares)
+    return ExactIteration(before, costs, labels, tuple(after), refills, shares)
 
 
 def costs_to(problem: Problem, centroids: Sequence[Point]) -> Costs:

@@ -8,7 +8,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kviz.lessons.worksheet.blocks import Beside, Block, Grid, Heading, Paragraph, Plot, Working
+from kviz.lessons.worksheet.blocks import (
+    Beside,
+    Block,
+    Heading,
+    Paragraph,
+    Plot,
+    TableBlock,
+    Working,
+)
 from kviz.render.text.fitting import fit
 from kviz.render.text.glyphs import one_line, width
 from kviz.story.marks import Bars, Box, Text
@@ -72,8 +80,8 @@ def typeset(blocks: Sequence[Block], room: float) -> list[Strip]:
                 strips += _paragraph(block, room)
             case Working():
                 strips += _working(block, room)
-            case Grid():
-                strips += [_grid(part, room) for part in _parts(block, room)]
+            case TableBlock():
+                strips += [_table(part, room) for part in _parts(block, room)]
             case Plot():
                 wide, tall = _LARGE_PLOT if block.large else _PLOT
                 box = (
@@ -110,7 +118,7 @@ def _beside(block: Beside, room: float) -> list[Strip]:
 
 
 def _least_width(block: Block) -> float:
-    if isinstance(block, Grid):
+    if isinstance(block, TableBlock):
         return sum(_widths(block))
     return _PLOT[0] if isinstance(block, Plot) else 130.0
 
@@ -161,46 +169,48 @@ def _lines(text: str, size: float, room: float, used: float = 0.0, bold: bool = 
     return lines
 
 
-def _widths(grid: Grid) -> list[float]:
+def _widths(table: TableBlock) -> list[float]:
     widths = []
-    for j, name in enumerate(grid.header):
-        cells = max(width(row[j], SMALL, True) for row in grid.rows)
+    for j, name in enumerate(table.header):
+        cells = max(width(row[j], SMALL, True) for row in table.rows)
         title = min(width(one_line(name), SMALL, True), _WIDEST_CELL / 1.5)
-        widths.append(max(max(cells, title) + 12, _BLANK_CELL * bool(j and grid.is_blank)))
+        widths.append(max(max(cells, title) + 12, _BLANK_CELL * bool(j and table.is_blank)))
     return widths
 
 
-def _parts(grid: Grid, room: float) -> list[Grid]:
+def _parts(table: TableBlock, room: float) -> list[TableBlock]:
     """A table that is too wide goes on below, with its first column again."""
-    widths = _widths(grid)
+    widths = _widths(table)
     for parts in range(1, len(widths)):
         groups = [[0, *group] for group in np.array_split(range(1, len(widths)), parts)]
         if all(sum(widths[j] for j in group) <= room for group in groups):
             break
     return [
-        Grid(
-            tuple(grid.header[j] for j in group),
-            tuple(tuple(row[j] for j in group) for row in grid.rows),
-            frozenset((i, group.index(j)) for i, j in grid.bold if j in group),
+        TableBlock(
+            tuple(table.header[j] for j in group),
+            tuple(tuple(row[j] for j in group) for row in table.rows),
+            frozenset((i, group.index(j)) for i, j in table.bold if j in group),
         )
         for group in groups
     ]
 
 
-def _grid(grid: Grid, room: float) -> Strip:
-    widths = np.array(_widths(grid))
+def _table(table: TableBlock, room: float) -> Strip:
+    widths = np.array(_widths(table))
     spare = room - widths.sum()
-    widths[1:] += spare / (len(widths) - 1) if grid.is_blank else min(spare / (len(widths) - 1), 36)
+    widths[1:] += (
+        spare / (len(widths) - 1) if table.is_blank else min(spare / (len(widths) - 1), 36)
+    )
     edges = np.cumsum([0, *widths])
-    tall = _BLANK_ROW if grid.is_blank else _ROW
-    levels = [0.0, *(16 + tall * i for i in range(len(grid.rows) + 1))]
-    items = [rule(0, edges[-1], y, PLAIN if grid.is_blank else FAINT) for y in levels[2:-1]]
-    if grid.is_blank:
+    tall = _BLANK_ROW if table.is_blank else _ROW
+    levels = [0.0, *(16 + tall * i for i in range(len(table.rows) + 1))]
+    items = [rule(0, edges[-1], y, PLAIN if table.is_blank else FAINT) for y in levels[2:-1]]
+    if table.is_blank:
         items += [Item(Box(x - 0.25, 0, x + 0.25, levels[-1]), PLAIN) for x in edges]
     items += [rule(0, edges[-1], y, MUTED, 0.7) for y in (*levels[:2], levels[-1])]
-    for i, row in enumerate((grid.header, *grid.rows), -1):
+    for i, row in enumerate((table.header, *table.rows), -1):
         for j, cell in enumerate(row):
-            bold = i < 0 or j == 0 or (i, j) in grid.bold
+            bold = i < 0 or j == 0 or (i, j) in table.bold
             text, size = fit(cell, SMALL, widths[j] - 6, bold)
             x, y = (edges[j] + edges[j + 1]) / 2, (levels[i + 1] + levels[i + 2]) / 2
             items += [text_at(x, y, text, size, align="center", bold=bold)] * bool(text)

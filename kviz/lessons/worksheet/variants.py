@@ -10,9 +10,9 @@ import numpy as np
 
 from kviz.errors import KvizError
 from kviz.kmeans import Metric
-from kviz.lessons.worksheet.doubts import is_clear
 from kviz.lessons.worksheet.problem import Problem
 from kviz.lessons.worksheet.solution import solve
+from kviz.lessons.worksheet.ties import has_one_answer
 from kviz.progress import track
 from kviz.words import count
 
@@ -39,7 +39,7 @@ def made_up(wanted: int, n: int, k: int, metric: Metric, seed: int) -> list[Prob
     return _collect(wanted, draw, seed, f"of {count(n, 'point')}", "Change --n, or lower -k.")
 
 
-def restarted(wanted: int, problem: Problem, seed: int) -> list[Problem]:
+def with_other_starts(wanted: int, problem: Problem, seed: int) -> list[Problem]:
     """The same points, each time starting from others among them."""
     distinct = list(dict.fromkeys(problem.points))
 
@@ -64,7 +64,7 @@ def _collect(
         for identity, problem in filter(None, (draw(rng) for _ in range(_TRIES))):
             if identity not in seen:
                 seen.add(identity)
-                if is_clear(problem, solve(problem)):
+                if has_one_answer(problem, solve(problem)):
                     found.append(problem)
                     break
         else:

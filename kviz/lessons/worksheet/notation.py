@@ -52,7 +52,7 @@ def is_written_exactly(value: Fraction, places: int) -> bool:
     return is_exact(value, places + 2) or "/" in short(value, places)
 
 
-def both(value: Fraction, places: int) -> str:
+def exact_and_decimal(value: Fraction, places: int) -> str:
     """2.5, 7/3 ≈ 2.33, or ≈ 1234.57."""
     text = short(value, places)
     if is_exact(value, places + 2):
@@ -62,7 +62,7 @@ def both(value: Fraction, places: int) -> str:
 
 def equals(value: Fraction, places: int) -> str:
     """The end of a calculation: = 2.5, = 7/3 ≈ 2.33, or ≈ 1234.57."""
-    text = both(value, places)
+    text = exact_and_decimal(value, places)
     return text if text.startswith("≈") else f"= {text}"
 
 

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from kviz.lessons.worksheet.figures import Point, root, rounded
+from kviz.lessons.worksheet.notation import Point, root, rounded
 from kviz.lessons.worksheet.problem import Problem
-from kviz.lessons.worksheet.solution import Iteration, cost, costs_to, iterate, solve
+from kviz.lessons.worksheet.solution import ExactIteration, cost, costs_to, iterate, solve
 
 Rivals = dict[int, list[int]]  # for some points, the other clusters that they may join
 
 _MOST_WAYS = 8
 
 
-def ties(step: Iteration) -> Rivals:
+def exact_ties(step: ExactIteration) -> Rivals:
     found = (
         (i, [j for j, value in enumerate(row) if value == row[own] and j != own])
         for i, (row, own) in enumerate(zip(step.costs, step.labels))
@@ -24,11 +24,11 @@ def ties(step: Iteration) -> Rivals:
     return {i: others for i, others in found if others}
 
 
-def near_ties(problem: Problem, step: Iteration) -> Rivals:
+def near_ties(problem: Problem, step: ExactIteration) -> Rivals:
     """The clusters that rounding, even to a decimal fewer than is asked, makes look as near."""
     found: dict[int, set[int]] = {}
     for places in (problem.places, problem.places - 1):
-        for centroids in {step.before, *_shortened(step.before, places)}:
+        for centroids in {step.before, *_rounded_and_truncated(step.before, places)}:
             table = step.costs if centroids == step.before else costs_to(problem, centroids)
             for i, (row, own) in enumerate(zip(table, step.labels)):
                 seen = [
@@ -44,36 +44,40 @@ def near_ties(problem: Problem, step: Iteration) -> Rivals:
     return {i: sorted(others) for i, others in sorted(found.items()) if others}
 
 
-def rivals(problem: Problem, step: Iteration) -> Rivals:
-    tied, near = ties(step), near_ties(problem, step)
+def rivals(problem: Problem, step: ExactIteration) -> Rivals:
+    tied, near = exact_ties(step), near_ties(problem, step)
     return {i: tied.get(i, []) + near.get(i, []) for i in sorted({*tied, *near})}
 
 
-def is_clear(problem: Problem, steps: list[Iteration]) -> bool:
+def has_one_answer(problem: Problem, steps: list[ExactIteration]) -> bool:
     """Whether there is just one right answer."""
-    if any(step.refills or ties(step) for step in steps):
+    if any(step.refills or exact_ties(step) for step in steps):
         return False
     return not any(near_ties(problem, step) for step in steps)
 
 
-def other_ways(step: Iteration, doubted: Rivals) -> tuple[list[dict[int, int]], bool]:
-    """The other ways to assign the `doubted` points, and whether these are all of them."""
-    if math.prod(len(others) + 1 for others in doubted.values()) > _MOST_WAYS:
-        singly = [{i: j} for i, others in doubted.items() for j in others][: _MOST_WAYS - 2]
-        return [*singly, {i: others[-1] for i, others in doubted.items()}], False
-    ways = product(*([step.labels[i], *others] for i, others in doubted.items()))
-    changes = [{i: j for i, j in zip(doubted, way) if j != step.labels[i]} for way in ways]
+def other_ways(step: ExactIteration, tied: Rivals) -> tuple[list[dict[int, int]], bool]:
+    """The other ways to assign the `tied` points, and whether these are all of them."""
+    if math.prod(len(others) + 1 for others in tied.values()) > _MOST_WAYS:
+        singly = [{i: j} for i, others in tied.items() for j in others][: _MOST_WAYS - 2]
+        return [*singly, {i: others[-1] for i, others in tied.items()}], False
+    ways = product(*([step.labels[i], *others] for i, others in tied.items()))
+    changes = [{i: j for i, j in zip(tied, way) if j != step.labels[i]} for way in ways]
     return sorted(changes[1:], key=lambda way: (len(way), list(way))), True
 
 
 def branch(
-    problem: Problem, steps: list[Iteration], i: int, chosen: dict[int, int], refill: bool = True
-) -> list[Iteration]:
+    problem: Problem,
+    steps: list[ExactIteration],
+    i: int,
+    chosen: dict[int, int],
+    refill: bool = True,
+) -> list[ExactIteration]:
     """The whole run, had iteration `i` gone another way."""
     return solve(problem, [*steps[:i], iterate(problem, steps[i].before, chosen, refill)], refill)
 
 
-def longest_answer(problem: Problem, steps: list[Iteration]) -> int:
+def longest_answer(problem: Problem, steps: list[ExactIteration]) -> int:
     """The most iterations that the key or any of its other ways takes."""
     others = [
         branch(problem, steps, i, way)
@@ -83,14 +87,14 @@ def longest_answer(problem: Problem, steps: list[Iteration]) -> int:
     return max(map(len, [steps, *others]))
 
 
-def rounding_error(problem: Problem, steps: list[Iteration]) -> tuple[Fraction, Fraction]:
+def rounding_error(problem: Problem, steps: list[ExactIteration]) -> tuple[Fraction, Fraction]:
     """How far rounding as asked moves any entry of a distance table, and any epsilon."""
     places, entries, sums = problem.places, [Fraction()], [Fraction()]
     for step in steps:
-        for centroids in _shortened(step.before, places):
+        for centroids in _rounded_and_truncated(step.before, places):
             pairs = zip(sum(costs_to(problem, centroids), ()), sum(step.costs, ()))
             entries += [abs(a - b) for a, b in pairs]
-        for centroids in _shortened(step.after, places):
+        for centroids in _rounded_and_truncated(step.after, places):
             shares = [cost(problem, p, centroids[j]) for p, j in zip(problem.points, step.labels)]
             written = sum(rounded(share, _square_places(problem, places)) for share in shares)
             sums += [abs(written - step.epsilon), abs(sum(shares) - step.epsilon)]
@@ -101,7 +105,9 @@ def _square_places(problem: Problem, places: int) -> int:
     return places + problem.cost_places - problem.places
 
 
-def _shortened(centroids: tuple[Point, ...], places: int) -> Iterator[tuple[Point, ...]]:
+def _rounded_and_truncated(
+    centroids: tuple[Point, ...], places: int
+) -> Iterator[tuple[Point, ...]]:
     """Rounded, and cut off."""
     yield tuple(tuple(rounded(value, places) for value in point) for point in centroids)
     unit = 10**places
