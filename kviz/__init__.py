@@ -22,13 +22,13 @@ if TYPE_CHECKING:
         save_sheet,
         snippet,
     )
-    from kviz.kmeans import Trace, load
     from kviz.lessons.check import check
     from kviz.lessons.compare import compare
     from kviz.lessons.elbow import elbow
     from kviz.lessons.quantize import quantize
     from kviz.lessons.restarts import restarts
     from kviz.lessons.worksheet import worksheet
+    from kviz.trace import Trace, load
 
 __all__ = [
     "DataWarning",
@@ -55,7 +55,7 @@ __all__ = [
 ]
 
 _LESSONS = ("check", "compare", "elbow", "quantize", "restarts", "worksheet")
-_PACKAGES = ("data", "kmeans", "playground")  # those that the manual names
+_PACKAGES = ("data", "playground")  # those that the manual names
 
 
 def __getattr__(name: str) -> Any:
@@ -65,7 +65,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'kviz' has no attribute {name!r}")
     home = (
-        f"lessons.{name}" if name in _LESSONS else "kmeans" if name in ("Trace", "load") else "api"
+        f"lessons.{name}" if name in _LESSONS else "trace" if name in ("Trace", "load") else "api"
     )
     return getattr(import_module(f"kviz.{home}"), name)
 

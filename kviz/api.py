@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kviz import data as sources
-from kviz import kmeans
+from kviz import methods
 from kviz.data import Dataset, ReadOptions, surprises
 from kviz.errors import DataWarning, KvizError, warn
 from kviz.keywords import check_keywords, keywords_of
-from kviz.kmeans import Trace
 from kviz.output import (
     SIGNATURE_BYTES,
     StrPath,
@@ -36,6 +35,7 @@ from kviz.story.narrate.stills import still, stills
 from kviz.story.narrate.storyboard import storyboard
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
+from kviz.trace import Trace, load
 from kviz.words import check_choice, file_size
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def record(
     check_keywords(reading, [*keywords_of(record), *READ_OPTIONS])
     dataset = read(data, columns=columns, exclude=exclude, truth=truth, **reading)
     advise_on_scale(data, dataset, standardize)
-    return kmeans.run(
+    return methods.run(
         dataset,
         k,
         init=init,
@@ -146,7 +146,7 @@ def as_trace(source: Trace | StrPath) -> Trace:
             f"This needs a trace, not {type(source).__name__!r} data. "
             "Make one with kviz.record(data, k=3)."
         )
-    return source if isinstance(source, Trace) else kmeans.load(source)
+    return source if isinstance(source, Trace) else load(source)
 
 
 def animate(

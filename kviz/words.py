@@ -40,6 +40,11 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−") + suffix
 
 
+def percent(fraction: float) -> str:
+    """0.256 is "25.6%"."""
+    return f"{number(100 * fraction)}%"
+
+
 def _rounded(value: float, digits: int) -> str:
     """As 1,472 or 8.92e+12. Without an exponent, no digit before the point is rounded away."""
     scientific = f"{value:.{digits - 1}e}"

@@ -37,13 +37,13 @@ def check(source: str, history: str, outputs: tuple[str, ...], **values: Any) ->
     The exit status is 0 if all follow, 3 if one departs, and otherwise 4: one is undecided, or is
     an unreadable file in the folder.
     """
-    from kviz import kmeans
     from kviz.lessons.check import check, is_folder
+    from kviz.trace import TRACE_SUFFIXES
 
     if source == history == "-":
         raise KvizError("SOURCE and HISTORY cannot both be standard input. Name a file for one.")
     many = is_folder(history)
-    prepare(outputs, (".csv",) if many else kmeans.TRACE_SUFFIXES, [source, history], values)
+    prepare(outputs, (".csv",) if many else TRACE_SUFFIXES, [source, history], values)
     found = check(source, history, **(_JUDGE + READ).given(values))
     # Advice on scaling is not for another's run.
     account(found.data if many else found.trace, standardized=True)

@@ -25,7 +25,7 @@ _STILL = "A .png, .svg or .pdf to write. Repeat it for more."
 def animate(source: str, outputs: tuple[str, ...], snippet: bool, **values: Any) -> None:
     """Animate a run as GIF, MP4, WebP or an HTML player."""
     from kviz import api
-    from kviz.kmeans import stop_sentence
+    from kviz.story.narrate.summary import stop_sentence
 
     style = prepare(outputs, api.ANIMATION_SUFFIXES, [source], values)
     force, companions = values["force"], {}

@@ -13,7 +13,7 @@ from kviz.cli.terminal import say, show, wrote
 from kviz.errors import KvizError
 
 if TYPE_CHECKING:
-    from kviz.kmeans import Trace
+    from kviz.trace import Trace
 
 _MOST_ROWS = 30
 
@@ -105,8 +105,8 @@ def compare(
 
 def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[Trace]:
     from kviz import api
-    from kviz.kmeans.plan import names_a_method
     from kviz.lessons.compare import check_count
+    from kviz.methods.starts import is_start_name
 
     lists: dict[str, list[Any]] = {
         "source": list(sources),
@@ -114,7 +114,7 @@ def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[T
     }
     for name, kind in _VARIED.items():
         texts = values.pop(name)
-        whole = [name == "init" and not names_a_method(text.split(",")[0]) for text in texts]
+        whole = [name == "init" and not is_start_name(text.split(",")[0]) for text in texts]
         parts = [
             part for text, w in zip(texts, whole) for part in ([text] if w else text.split(","))
         ]
@@ -154,9 +154,9 @@ def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[T
 @outputs("The picture as .png, or its recolouring as .gif, .mp4 or .webp.", required=False)
 def quantize(picture: str, colours: int | None, outputs: tuple[str, ...], **values: Any) -> None:
     """Reduce a picture to k colours."""
-    from kviz.kmeans import stop_sentence
     from kviz.lessons.quantize import QUANTIZE_SUFFIXES, quantize
     from kviz.lessons.quantize.recolouring import check_colours
+    from kviz.story.narrate.summary import stop_sentence
 
     of_movies = dict.fromkeys((STYLE + BUDGET).names, MOVIES)
     style = prepare(outputs, QUANTIZE_SUFFIXES, [picture], values, of_movies)

@@ -17,24 +17,23 @@ from kviz.cli.terminal import say, show, wrote
 @outputs("A .npz trace, its .json, or a .csv of each row's cluster.", required=False)
 def record(source: str, outputs: tuple[str, ...], **values: Any) -> None:
     """Print a run as tables, and save its trace."""
-    from kviz import kmeans
-    from kviz.kmeans.files import check_target
+    from kviz.story.narrate import summary
+    from kviz.trace import TRACE_SUFFIXES
+    from kviz.trace.files.save import check_target
 
     # Only the data can tell whether a table that is there already just repeats it.
     force = values["force"]
-    prepare(
-        outputs, kmeans.TRACE_SUFFIXES, [source], values | {"force": force or values["with_data"]}
-    )
+    prepare(outputs, TRACE_SUFFIXES, [source], values | {"force": force or values["with_data"]})
     trace = trace_of(source, values)
     targets = [check_target(trace, output, force) for output in outputs]
     written = [trace.save(target, force=True) for target in targets]
-    show(kmeans.iteration_table(trace))
-    say("", kmeans.stop_sentence(trace))
+    show(summary.iteration_table(trace))
+    say("", summary.stop_sentence(trace))
     if trace.n_init > 1:
         say(f"This is the best of {trace.n_init:,} starts; --seed {trace.seed} gives it alone.")
-    show(kmeans.cluster_table(trace))
+    show(summary.cluster_table(trace))
     if trace.truth is not None:
-        show(kmeans.truth_table(trace))
+        show(summary.truth_table(trace))
     if written:
         say("")
         wrote(*written)
@@ -71,10 +70,10 @@ def play(source: str | None, port: int, browser: bool, **values: Any) -> None:
 def datasets() -> None:
     """List the built-in data sets."""
     from kviz.data import BUILT_INS
-    from kviz.kmeans import Table
+    from kviz.story.narrate.summary import TextTable
 
     rows = tuple((name, str(data.k), data.teaches) for name, data in BUILT_INS.items())
-    show(Table("Built-in data sets", ("Name", "k", "What it teaches"), rows))
+    show(TextTable("Built-in data sets", ("Name", "k", "What it teaches"), rows))
     real = {name: data.credit for name, data in BUILT_INS.items() if not data.generated}
     say("", *(f"{name}: {credit}" for name, credit in real.items()))
     say("The others are made up, and --n sets their number of points.")

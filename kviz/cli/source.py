@@ -16,7 +16,7 @@ from kviz.words import listing
 
 if TYPE_CHECKING:
     from kviz.data import Dataset
-    from kviz.kmeans import Trace
+    from kviz.trace import Trace
 
 
 def prepare(
@@ -73,7 +73,7 @@ def _flag(name: str) -> str:
 def trace_of(source: str, values: dict[str, Any], aside: bool = False) -> Trace:
     """The run that a command asks for, with an account of its data."""
     from kviz import api
-    from kviz.kmeans.summary import agreement_sentence
+    from kviz.story.narrate.summary import agreement_sentence
 
     options = (READ + RUN + WITH_DATA).given(values)
     trace = saved(source, options) if api.is_trace(source) else api.record(source, **options)

@@ -23,7 +23,7 @@ from kviz.words import file_size
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from kviz.kmeans import Table
+    from kviz.story.narrate.summary import TextTable
 
 _PATIENCE = 0.5  # seconds of work before a bar appears
 _FILE_WIDTH = 120  # characters, for a table that does not go to a terminal
@@ -106,7 +106,7 @@ def wrote(*paths: Path, aside: bool = False) -> None:
     say(*(f"Wrote {path} ({file_size(path.stat().st_size)})." for path in paths), aside=aside)
 
 
-def show(table: Table) -> None:
+def show(table: TextTable) -> None:
     from kviz.cli.tables import laid_out
 
     rows = [

@@ -11,8 +11,6 @@ import numpy as np
 
 from kviz import api
 from kviz.errors import KvizError
-from kviz.kmeans import Trace
-from kviz.kmeans.pairing import agreement
 from kviz.output import StrPath, check_output
 from kviz.story import pace
 from kviz.story.narrate.charts import step_chart, step_curve
@@ -22,6 +20,8 @@ from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style, items
 from kviz.story.theme import INK, MUTED
 from kviz.story.view.view import View, make_view
+from kviz.trace import Trace
+from kviz.trace.pairing import agreement
 from kviz.words import count, distinct_numbers, listing, number
 
 LETTERS = "ABCD"

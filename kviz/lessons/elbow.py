@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kviz import api
-from kviz.kmeans import METRICS
-from kviz.kmeans.summary import percent
 from kviz.lessons.sweep import Sweep, sweep
 from kviz.output import StrPath, check_output
 from kviz.story.narrate.charts import around, labelled, subtitle, y_limits
@@ -21,7 +19,8 @@ from kviz.story.panels import Chart, Curve, Flag
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
 from kviz.story.view.regions import Bounds
-from kviz.words import count, distinct_numbers
+from kviz.trace import METRICS
+from kviz.words import count, distinct_numbers, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,12 +10,13 @@ import numpy as np
 from kviz.data import Dataset
 from kviz.data.limits import MAX_VALUES
 from kviz.errors import KvizError
-from kviz.kmeans import Plan, Space, Table, Trace
-from kviz.kmeans.arrays import Labels
-from kviz.kmeans.limits import whole_number
-from kviz.kmeans.plan import names_a_method
-from kviz.kmeans.summary import cost_phrase, percent, with_agreement
-from kviz.words import count, distinct_numbers
+from kviz.methods import Plan, Space
+from kviz.methods.starts import is_start_name
+from kviz.story.narrate.summary import TextTable, cost_phrase, with_agreement
+from kviz.trace import Trace
+from kviz.trace.arrays import Labels
+from kviz.trace.limits import whole_number
+from kviz.words import count, distinct_numbers, percent
 
 MAX_RUNS = 10_000
 _SEEDS_SHOWN = 5
@@ -55,7 +56,7 @@ class Outcomes:
         """Of equally frequent outcomes, the better."""
         return max(self.outcomes, key=lambda outcome: outcome.count)
 
-    def table(self) -> Table:
+    def table(self) -> TextTable:
         commonest, rows = self.commonest, []
         for i, (outcome, cost) in enumerate(zip(self.outcomes, self._costs())):
             seeds = [*map(str, outcome.seeds[:_SEEDS_SHOWN]), *"…" * (outcome.count > _SEEDS_SHOWN)]
@@ -68,7 +69,7 @@ class Outcomes:
             tally = f"{outcome.count:,}", self._share(outcome)
             gap = self._gap(outcome) if i else ""
             rows.append((f"{i + 1:,}", cost, gap, *tally, ", ".join(seeds), note))
-        table = Table(
+        table = TextTable(
             f"Outcomes of {count(len(self.traces), 'start')} ({cost_phrase(self.best)})",
             ("Outcome", "ε", "Above best", "Runs", "Share", "Seeds", ""),
             tuple(rows),
@@ -140,7 +141,7 @@ def many_starts(
 ) -> Outcomes:
     """Run from seeds `seed` to `seed + runs - 1`, and group the runs that end alike."""
     runs = whole_number("runs", runs, 1, min(MAX_RUNS, 5 * MAX_VALUES // len(dataset.points)))
-    if not names_a_method(init):
+    if not is_start_name(init):
         raise KvizError("Given centroids make only one start. Name a method as init.")
     plan = Plan(
         Space(dataset, metric, standardize),

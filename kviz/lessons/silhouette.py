@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kviz.kmeans import METRICS
-from kviz.kmeans.arrays import Floats, blocks
+from kviz.trace import METRICS
+from kviz.trace.arrays import Floats, blocks
 
 _MOST_POINTS = 5_000
 _FEWEST_POINTS = 1_000

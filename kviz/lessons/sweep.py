@@ -12,16 +12,17 @@ from numpy.typing import ArrayLike
 
 from kviz.data import Dataset
 from kviz.errors import KvizError
-from kviz.kmeans import MAX_K, Plan, Space, Table, Trace
-from kviz.kmeans.arrays import Floats, frozen
-from kviz.kmeans.limits import whole_number
-from kviz.kmeans.lloyd import farthest_points
-from kviz.kmeans.plan import names_a_method
-from kviz.kmeans.summary import cost_phrase, percent, with_agreement
 from kviz.lessons.silhouette import sample_size, silhouettes
+from kviz.methods import Plan, Space
+from kviz.methods.lloyd.loop import farthest_points
+from kviz.methods.starts import is_start_name
 from kviz.progress import track, watching
+from kviz.story.narrate.summary import TextTable, cost_phrase, with_agreement
 from kviz.story.view.projection import principal_plane
-from kviz.words import count, distinct_numbers
+from kviz.trace import MAX_K, Trace
+from kviz.trace.arrays import Floats, frozen
+from kviz.trace.limits import whole_number
+from kviz.words import count, distinct_numbers, percent
 
 _DEFAULT_KS = 9
 _SMALL = 2_000  # up to this many points, every start is run to its end
@@ -49,7 +50,7 @@ class Sweep:
     n_init: int
     silhouette_sample: int | None  # how many points the silhouettes rest on, if not all
 
-    def table(self) -> Table:
+    def table(self) -> TextTable:
         sse = self.sse.tolist()
         falls = ["", *(percent(1 - b / a) if a else "" for a, b in pairwise(sse))]
         cells = (
@@ -62,7 +63,7 @@ class Sweep:
         title = f"Best of {count(self.n_init, 'start')} for each k ({cost_phrase(self.traces[0])})"
         if self.silhouette_sample:
             title += f"; silhouettes from a sample of {count(self.silhouette_sample, 'point')}"
-        table = Table(title, ("k", "ε", "Fall", "Silhouette", ""), tuple(zip(*cells)))
+        table = TextTable(title, ("k", "ε", "Fall", "Silhouette", ""), tuple(zip(*cells)))
         return with_agreement(table, self.traces)
 
 
@@ -83,7 +84,7 @@ def sweep(
     ks = _checked_ks(space, ks)
     if n_init is None:
         n_init = default_starts(space.n)
-    if not names_a_method(init):
+    if not is_start_name(init):
         raise KvizError("Given centroids fix k, so they cannot start a sweep. Name a method.")
     plans = [
         Plan(space, k, init=init, seed=seed, n_init=n_init, tol=tol, max_iter=max_iter) for k in ks

@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 from kviz.data import BUILT_INS, Dataset, ReadReport, read_built_in
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
-from kviz.kmeans import MAX_K, METRICS, STARTS
-from kviz.kmeans.limits import MAX_SEED, whole_number
+from kviz.methods import STARTS
 from kviz.playground.presentation import present
 from kviz.playground.request import Request
 from kviz.playground.state import State, centroids_of
 from kviz.story.view.view import View
+from kviz.trace import MAX_K, METRICS
+from kviz.trace.limits import MAX_SEED, whole_number
 from kviz.words import check_choice
 
 BLANK, BY_HAND = "blank", "hand"

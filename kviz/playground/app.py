@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 from kviz import api
 from kviz.data import describe, read_bytes
 from kviz.errors import KvizError
-from kviz.kmeans import Trace, load
 from kviz.playground import actions
 from kviz.playground.actions import EDITED
 from kviz.playground.page import playground_page
@@ -25,6 +24,7 @@ from kviz.playground.remedies import for_the_page
 from kviz.playground.request import Request
 from kviz.playground.state import State, StateStore, uploaded
 from kviz.story.view.view import make_view
+from kviz.trace import Trace, load
 from kviz.web.payload import payload
 from kviz.words import check_choice, count
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from string import Template
 
 from kviz.data import BUILT_INS
-from kviz.kmeans import MAX_K, METRICS, STARTS
+from kviz.methods import STARTS
 from kviz.playground.actions import BLANK, BY_HAND
 from kviz.story.style import Style
+from kviz.trace import MAX_K, METRICS
 from kviz.web import assets
 from kviz.web.colours import theme_css
 from kviz.web.page import document

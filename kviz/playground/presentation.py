@@ -9,7 +9,6 @@ import numpy as np
 
 from kviz import api
 from kviz.errors import KvizError
-from kviz.kmeans import Trace
 from kviz.playground.remedies import for_the_page
 from kviz.playground.state import State, Viewport
 from kviz.story.narrate.lloyd import Script
@@ -19,6 +18,7 @@ from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
 from kviz.story.view.regions import Bounds
 from kviz.story.view.view import View, make_view
+from kviz.trace import Trace
 from kviz.words import count, number
 
 BLANK = Viewport(Bounds(0, 10, 0, 7), 1.0)

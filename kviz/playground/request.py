@@ -9,9 +9,9 @@ import numpy as np
 
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
-from kviz.kmeans.limits import whole_number
 from kviz.playground.state import Viewport
 from kviz.story.view.regions import Bounds
+from kviz.trace.limits import whole_number
 
 MOST_PLACES = 5000
 

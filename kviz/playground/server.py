@@ -20,14 +20,14 @@ from urllib.parse import parse_qsl
 
 from kviz.data import Dataset
 from kviz.errors import KvizError
-from kviz.kmeans import Trace
-from kviz.kmeans.limits import whole_number
 from kviz.playground.actions import built_in
 from kviz.playground.app import ACTIONS, App, Reply
 from kviz.playground.page import MOST_UPLOAD
 from kviz.playground.remedies import for_the_page
 from kviz.playground.state import first_state
 from kviz.story.style import Style
+from kviz.trace import Trace
+from kviz.trace.limits import whole_number
 
 MOST_REQUEST = 500_000  # bytes
 

@@ -14,9 +14,10 @@ from kviz import api
 from kviz.data import Dataset, numeric_columns, read, read_bytes
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
-from kviz.kmeans import STARTS, Trace
+from kviz.methods import STARTS
 from kviz.story.style import Style
 from kviz.story.view.regions import Bounds
+from kviz.trace import Trace
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kviz.data.dataset import Points
-from kviz.kmeans import METRICS
 from kviz.story.theme import INK
 from kviz.story.view.regions import Bounds
 from kviz.story.view.view import View
+from kviz.trace import METRICS
 
 _SWEEP_STAGES = 3  # at which a sweeping border is measured; it is taken as steady between
 

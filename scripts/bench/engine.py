@@ -11,16 +11,16 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 
 from bench.measure import Result, best_time, process
-from kviz import data, kmeans
+from kviz import Trace, data, load, methods
 
 K = 8
 MAX_ITER = 70
 
 RECORD_A_MILLION = f"""
 import numpy as np
-from kviz import data, kmeans
+from kviz import data, methods
 points = np.random.default_rng(0).normal(size=(1_000_000, 2))
-kmeans.run(data.read(points), {K}, iterations={MAX_ITER})
+methods.run(data.read(points), {K}, iterations={MAX_ITER})
 """
 
 
@@ -37,8 +37,8 @@ def _beside_scikit_learn(kind: str, points: np.ndarray) -> Result:
     start = points[np.random.default_rng(0).choice(n, K, replace=False)]
     model = KMeans(K, init=start, n_init=1, tol=0, max_iter=MAX_ITER)
 
-    def record() -> kmeans.Trace:
-        return kmeans.run(data.read(points), init=start, max_iter=MAX_ITER)
+    def record() -> Trace:
+        return methods.run(data.read(points), init=start, max_iter=MAX_ITER)
 
     repeats = 2 if points.size > 1e6 else 5
     seconds, peer_seconds = (
@@ -65,9 +65,9 @@ def _a_million_points() -> Iterator[Result]:
     work = f"1,000,000 × 2, {MAX_ITER} iterations"
     yield Result(f"record {work}, in a new process", seconds, note=f"peak {megabytes:.0f} MB")
     points = np.random.default_rng(0).normal(size=(1_000_000, 2))
-    trace = kmeans.run(data.read(points), K, iterations=MAX_ITER)
+    trace = methods.run(data.read(points), K, iterations=MAX_ITER)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "run.npz")
         seconds = best_time(lambda: trace.save(path))
         yield Result(f"save {work}", seconds, note=f"{path.stat().st_size / 1e6:.1f} MB file")
-        yield Result(f"load {work}", best_time(lambda: kmeans.load(path)))
+        yield Result(f"load {work}", best_time(lambda: load(path)))

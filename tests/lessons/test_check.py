@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import kviz
-from kviz.kmeans import METRICS
+from kviz.methods.lloyd.centres import centres_of
+from kviz.trace import METRICS
 
 MEAN, MEDIAN = METRICS["euclidean"], METRICS["manhattan"]
 
@@ -73,7 +74,7 @@ def test_only_the_last_iteration_may_be_missing():
 @pytest.mark.parametrize("sides", [(0, 0, 0), (1, 1, 1), (0, 1, 0), (1, 0, 1)])
 def test_tied_points_may_go_different_ways(sides):
     points = np.array([[0, 0], [4, 0], [2, 1], [2, 5], [2, -3]], dtype=float)
-    after = MEAN.centres(points, [0, 1, *sides], 2)
+    after = centres_of(MEAN, points, [0, 1, *sides], 2)
     assert kviz.check(points, [points[:2], after], partial=True)
 
 
@@ -172,7 +173,7 @@ def test_scikit_learn_follows_when_it_refills_a_cluster():
 
 
 def sums(points, labels, k):
-    return MEAN.centres(points, labels, k) * np.bincount(labels, minlength=k)[:, None]
+    return centres_of(MEAN, points, labels, k) * np.bincount(labels, minlength=k)[:, None]
 
 
 def swap_row_7(points, centroids):
@@ -192,9 +193,9 @@ def swap_row_7(points, centroids):
         ({"assign": swap_row_7}, "row 7 is put in cluster"),
         ({"update": sums}, "not divided"),
         ({"update": lambda p, a, k: sums(p, a, k) / len(p)}, "all points"),
-        ({"update": lambda p, a, k: MEAN.centres(p, a, k).astype(int)}, "integer array"),
-        ({"update": lambda p, a, k: MEAN.centres(p[:-1], a[:-1], k)}, "row 200 is left out"),
-        ({"update": lambda p, a, k: MEAN.centres(p, a, k)[:, ::-1]}, "opposite order"),
+        ({"update": lambda p, a, k: centres_of(MEAN, p, a, k).astype(int)}, "integer array"),
+        ({"update": lambda p, a, k: centres_of(MEAN, p[:-1], a[:-1], k)}, "row 200 is left out"),
+        ({"update": lambda p, a, k: centres_of(MEAN, p, a, k)[:, ::-1]}, "opposite order"),
         ({"update": lambda p, a, k: p[:3]}, "did not move"),
     ],
 )

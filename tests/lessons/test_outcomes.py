@@ -2,9 +2,9 @@ import pytest
 
 from kviz.data import read
 from kviz.errors import KvizError
-from kviz.kmeans import run
 from kviz.lessons.outcomes import Outcome, Outcomes, many_starts
-from tests.kmeans.naive import assert_same_run, blobs
+from kviz.methods import run
+from tests.methods.naive import assert_same_run, blobs
 
 OBLONG = read([[0, 0], [0, 1], [2, 0], [2, 1]])
 

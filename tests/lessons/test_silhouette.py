@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import silhouette_score
 
-from kviz.kmeans import METRICS
 from kviz.lessons.silhouette import sample_size, silhouettes
-from tests.kmeans.naive import blobs
+from kviz.trace import METRICS
+from tests.methods.naive import blobs
 
 
 def test_two_pairs_score_as_by_hand():

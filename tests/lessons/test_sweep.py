@@ -4,9 +4,10 @@ from sklearn.datasets import make_blobs
 
 from kviz.data import read
 from kviz.errors import KvizError
-from kviz.kmeans import METRICS, run
 from kviz.lessons.sweep import suggest_k, sweep
-from tests.kmeans.naive import assert_same_run, blobs
+from kviz.methods import run
+from kviz.trace import METRICS
+from tests.methods.naive import assert_same_run, blobs
 
 
 def test_three_blobs_give_the_published_curve_and_its_elbow():

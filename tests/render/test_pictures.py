@@ -8,7 +8,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import features
 
 import kviz
-from kviz.kmeans import METRICS
 from kviz.render.compose.composer import Composer
 from kviz.render.compose.sheet import sheet_page
 from kviz.render.mpl.settings import own_settings
@@ -21,6 +20,7 @@ from kviz.story.narrate.lloyd import Script
 from kviz.story.narrate.stills import stills
 from kviz.story.pace import moments
 from kviz.story.style import Style
+from kviz.trace import METRICS
 from tests.looking import assert_text_is_clear, decoded, paint, rgb, scene_of, story_of, text_boxes
 
 BARE = "trails,rings,numbers"

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
-from kviz.kmeans import METRICS
 from kviz.story.view.regions import Bounds, regions
+from kviz.trace import METRICS
 
 BOUNDS = Bounds(-4, 6, -3, 4)
 AWKWARD = {

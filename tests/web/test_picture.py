@@ -5,11 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 import kviz
-from kviz.kmeans import METRICS
 from kviz.render.compose.composer import Composer
 from kviz.render.raster.painter import Painter
 from kviz.story.style import Style
 from kviz.story.theme import PLAIN, THEMES
+from kviz.trace import METRICS
 from kviz.web import scatters
 from tests.browser import PHONE, Reader, colours_at, violations
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import kviz
-from kviz.kmeans import METRICS
+from kviz.trace import METRICS
 from kviz.web import readings
 from tests.browser import PHONE
 

@@ -14,15 +14,16 @@ import numpy as np
 from kviz import api
 from kviz.errors import KvizError
 from kviz.keywords import check_keywords, keywords_of
-from kviz.kmeans import MAX_K, Space, Trace
-from kviz.kmeans.given import given_start
-from kviz.kmeans.limits import whole_number
 from kviz.lessons.check.folder import check_folder
 from kviz.lessons.check.history import read_file, read_history
 from kviz.lessons.check.judge import judge
 from kviz.lessons.check.problem import Problem
 from kviz.lessons.check.verdict import Verdict, Verdicts
+from kviz.methods import Space
+from kviz.methods.starts import given_start
 from kviz.output import as_path
+from kviz.trace import MAX_K, Trace
+from kviz.trace.limits import whole_number
 from kviz.words import count
 
 __all__ = ["Verdict", "Verdicts", "check", "is_folder"]

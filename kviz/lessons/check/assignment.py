@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kviz.kmeans import Space
-from kviz.kmeans.arrays import Floats, Indices, Labels, blocks
-from kviz.kmeans.assign import Assigner
-from kviz.kmeans.centres import Centres
+from kviz.methods import Space
+from kviz.methods.lloyd.bounds import Assigner
+from kviz.methods.lloyd.centres import Centres, track_centres
+from kviz.methods.lloyd.float32 import filter_for
+from kviz.trace.arrays import Floats, Indices, Labels, blocks
 
 Lengths = Callable[[Floats, Floats], Floats]  # (b, d) points, (k, d) centroids -> (b, k)
 
@@ -29,7 +30,7 @@ class Clusters(NamedTuple):
     def of(
         cls, space: Space, labels: Labels, before: Floats, tracker: Centres | None = None
     ) -> Clusters:
-        tracker = tracker or space.centres(labels, len(before))
+        tracker = tracker or track_centres(space, labels, len(before))
         return cls(labels, tracker.locate(labels), tracker.sizes[..., None].copy(), before)
 
 
@@ -68,7 +69,7 @@ class Nearest(Assignment):
             return last
         if last is None or before.shape != last.before.shape:
             self._assigner = Assigner(self.space, before[None])
-            self._tracker = self.space.centres(self._assigner.labels, len(before))
+            self._tracker = track_centres(self.space, self._assigner.labels, len(before))
         else:
             self._tracker.switch(self._assigner.assign(before[None]))
         self._last = Clusters.of(self.space, self._assigner.labels.copy(), before, self._tracker)
@@ -78,12 +79,12 @@ class Nearest(Assignment):
         space, metric = self.space, self.space.metric
         if (
             space.n * before.size <= BLOCK
-            or (factors := space.screen.factors(before[None])) is None
+            or (factors := filter_for(space).factors(before[None])) is None
         ):
             return super().close_calls(before, margin)
         close = np.empty(space.n, dtype=bool)
         for rows in blocks(space.n, space.d, BLOCK):
-            (labels,), (leads,) = space.screen.guess(factors, rows)
+            (labels,), (leads,) = filter_for(space).guess(factors, rows)
             points = space.embedded[rows]
             least = metric.length(metric.between(before[labels], points))
             close[rows] = leads <= margin(points, least) * space.unit

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kviz.kmeans import METRICS
 from kviz.lessons.check.departure import Transition
 from kviz.lessons.check.mistakes import Mistake, mistakes, wrong_metrics
 from kviz.lessons.check.precision import LEAST_STEPS, rounding_of
@@ -17,6 +16,7 @@ from kviz.lessons.check.programs import Batch
 from kviz.lessons.check.replay import Replay
 from kviz.lessons.check.trial import FEW_STARTS, Trial, runs
 from kviz.lessons.check.written import Flags
+from kviz.trace import METRICS
 from kviz.words import count
 
 _FEW_POINTS = 200  # the means of more are seldom exact in a few digits

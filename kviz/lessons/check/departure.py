@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from kviz.kmeans.arrays import Floats, Indices
 from kviz.lessons.check.assignment import Clusters, Nearest
 from kviz.lessons.check.precision import DOUBLE
 from kviz.lessons.check.programs import MOST_WAYS, running_means
 from kviz.lessons.check.ties import Ties
 from kviz.lessons.check.written import Flags, State, Written, best_pairing, pairing
+from kviz.trace.arrays import Floats, Indices
 
 
 class Transition:

@@ -14,10 +14,10 @@ from kviz import api, data
 from kviz.data import Dataset
 from kviz.data.limits import check_size
 from kviz.errors import KvizError
-from kviz.kmeans import Trace
-from kviz.kmeans.arrays import Floats
 from kviz.lessons.check.stored import stored_array
 from kviz.output import as_path
+from kviz.trace import Trace
+from kviz.trace.arrays import Floats
 from kviz.words import count, listing, number
 
 _NUMBERED = r"(?: ?(?:id|no|nr|num|number|index))?"

@@ -6,10 +6,6 @@ from functools import cache
 
 import numpy as np
 
-from kviz.kmeans import Trace
-from kviz.kmeans.arrays import Floats, Indices
-from kviz.kmeans.external import follow
-from kviz.kmeans.given import given_start
 from kviz.lessons.check.causes import Causes, causes_of, hidden_mistake
 from kviz.lessons.check.departure import Transition, compared
 from kviz.lessons.check.problem import Problem
@@ -17,6 +13,10 @@ from kviz.lessons.check.replay import is_rounded
 from kviz.lessons.check.trial import Trial, rows_of
 from kviz.lessons.check.verdict import Verdict
 from kviz.lessons.check.written import Flags, Written
+from kviz.methods.external import follow
+from kviz.methods.starts import given_start
+from kviz.trace import Trace
+from kviz.trace.arrays import Floats, Indices
 from kviz.words import count, distinct_numbers
 
 _MOST_LISTED = 8

@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from kviz.errors import KvizError
-from kviz.kmeans import METRICS, Metric, Space
-from kviz.kmeans.arrays import Floats
 from kviz.lessons.check.assignment import Assignment, Clusters, Lengths
 from kviz.lessons.check.precision import digits_of
 from kviz.lessons.check.problem import Problem
 from kviz.lessons.check.programs import Batch, Online, Program, Skipping
+from kviz.methods import Space
+from kviz.methods.lloyd.centres import centres_of
+from kviz.trace import METRICS, Metric
+from kviz.trace.arrays import Floats
 
 _MOST_ONLINE = 20_000  # points; an online update cannot be vectorized
 _MOST_COLUMNS = 8  # that are tried alone
@@ -100,7 +102,9 @@ def _lengths(metric: Metric) -> Lengths:
 
 def _centres(space: Space, metric: Metric, clusters: Clusters, rows: slice = slice(None)) -> Floats:
     k = len(clusters.before)
-    return np.array([metric.centres(space.points[rows], way[rows], k) for way in clusters.labels])
+    return np.array(
+        [centres_of(metric, space.points[rows], way[rows], k) for way in clusters.labels]
+    )
 
 
 def _wrong_updates(space: Space) -> Iterator[tuple[str, Callable[..., Floats]]]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kviz.kmeans import Space
-from kviz.kmeans.arrays import Floats, blocks
+from kviz.methods import Space
+from kviz.trace.arrays import Floats, blocks
 from kviz.words import count
 
 SINGLE, DOUBLE = 2.0**-24, 2.0**-53  # the relative error of one operation

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from kviz.kmeans import Space
-from kviz.kmeans.arrays import Floats
 from kviz.lessons.check.assignment import Nearest
 from kviz.lessons.check.precision import Arithmetic, Magnitudes
 from kviz.lessons.check.programs import Batch
 from kviz.lessons.check.written import Written
+from kviz.methods import Space
+from kviz.trace.arrays import Floats
 
 _LARGEST_SINGLE = 1e18  # the square of more would overflow a float32
 

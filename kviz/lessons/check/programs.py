@@ -8,12 +8,12 @@ from typing import Protocol
 
 import numpy as np
 
-from kviz.kmeans import Space
-from kviz.kmeans.arrays import Floats, Labels
 from kviz.lessons.check.assignment import Assignment, Clusters
 from kviz.lessons.check.sharing import solved_way
 from kviz.lessons.check.ties import Ties
 from kviz.lessons.check.written import Refuge, State, Written, pairing
+from kviz.methods import Space
+from kviz.trace.arrays import Floats, Labels
 
 MOST_WAYS = 4096  # to share out tied points, tried one by one
 _FEW_WAYS = 64  # likewise, for a wrong program

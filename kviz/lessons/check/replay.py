@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kviz.kmeans.arrays import Floats, Indices
 from kviz.lessons.check.programs import Program
 from kviz.lessons.check.written import State, Written
 from kviz.progress import track
+from kviz.trace.arrays import Floats, Indices
 
 _SPARE_STEPS = 32  # for going back to break a tie another way
 _MOST_LABELS = 1 << 22  # that are kept in order to go back

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kviz.kmeans.arrays import Floats, Indices, Labels
 from kviz.lessons.check.ties import Ties
+from kviz.trace.arrays import Floats, Indices, Labels
 
 _MOST_POINTS, _MOST_UNKNOWNS, _MOST_COLUMNS = 100_000, 1500, 16
 _MOST_NODES = 200  # of the search; a limit on time would make the verdict depend on the machine

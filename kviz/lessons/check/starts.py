@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from kviz.kmeans.arrays import Floats
-from kviz.kmeans.assign import Assigner
 from kviz.lessons.check.written import Written
+from kviz.methods.lloyd.bounds import Assigner
+from kviz.methods.lloyd.centres import track_centres
+from kviz.trace.arrays import Floats
 
 _MOST_STARTS = 32
 _MOST_VALUES = 1 << 23  # points' values, over all the starts that are tried
@@ -58,7 +59,7 @@ def searched_starts(history: Sequence[Written]) -> Iterator[Floats]:
             if (budget := budget - 1) < 0:
                 return
             labels = Assigner(space, places).labels
-            centres = space.centres(labels, k).locate(labels)
+            centres = track_centres(space, labels, k).locate(labels)
             places = np.where(np.isnan(centres), after.state.places, centres)
             gaps = np.abs(places - after.state.places) / after.allowance
             misses += (gaps.sum(axis=2) * ~after.is_at(places, slice(None))).sum(axis=1)

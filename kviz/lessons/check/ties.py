@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from kviz.kmeans.arrays import Floats, Indices, Labels, blocks
 from kviz.lessons.check.assignment import BLOCK, Assignment
 from kviz.lessons.check.written import Flags, State, Written
+from kviz.trace.arrays import Floats, Indices, Labels, blocks
 
 _MOST_VALUES = 1 << 22  # points' values that are summed, over all the ways that are tried
 _MOST_RULES = 24  # every ranking of four clusters

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kviz.kmeans.arrays import Floats, Indices
 from kviz.lessons.check.departure import Transition
 from kviz.lessons.check.precision import rounding_of
 from kviz.lessons.check.problem import Problem
@@ -19,6 +18,7 @@ from kviz.lessons.check.replay import Replay, is_rounded, replay
 from kviz.lessons.check.starts import likely_starts, searched_starts
 from kviz.lessons.check.written import State, Written
 from kviz.progress import track
+from kviz.trace.arrays import Floats, Indices
 
 FEW_STARTS = 3  # from which any but the likeliest program is run
 

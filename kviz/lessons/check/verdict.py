@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Literal
 
 from kviz.data import Dataset
-from kviz.kmeans import Table, Trace
-from kviz.kmeans.arrays import Floats
-from kviz.kmeans.labels_csv import _as_text
 from kviz.output import StrPath, check_output, write_text
+from kviz.story.narrate.summary import TextTable
+from kviz.trace import Trace
+from kviz.trace.arrays import Floats
+from kviz.trace.files.labels_csv import escape_formula
 
 Status = Literal["follows", "departs", "undecided", "unreadable"]
 
@@ -71,20 +72,20 @@ class Verdicts(Mapping[str, Verdict]):
         return self.ok
 
     @property
-    def table(self) -> Table:
+    def table(self) -> TextTable:
         totals = Counter(verdict.status for verdict in self.values())
         title = ", ".join(f"{status} {total:,}" for status, total in totals.most_common())
         rows = (
             (name, each.status, "" if each.iteration is None else str(each.iteration), each.summary)
             for name, each in self.items()
         )
-        return Table(f"Verdicts: {title}", HEADER, tuple(rows))
+        return TextTable(f"Verdicts: {title}", HEADER, tuple(rows))
 
     def save(self, path: StrPath, *, force: bool = False) -> Path:
         """Write the table as .csv."""
         target = check_output(path, (".csv",), self.data.path, *self._inputs, force=force)
         text = io.StringIO()
-        csv.writer(text).writerows(map(_as_text, row) for row in (HEADER, *self.table.rows))
+        csv.writer(text).writerows(map(escape_formula, row) for row in (HEADER, *self.table.rows))
         # Excel reads UTF-8 as such only after a byte order mark.
         write_text(target, "\ufeff" * (not text.getvalue().isascii()) + text.getvalue())
         return target

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.kmeans import Space
-from kviz.kmeans.arrays import Floats, Indices
 from kviz.lessons.check.precision import Arithmetic, Magnitudes
+from kviz.methods import Space
+from kviz.trace.arrays import Floats, Indices
 
 Flags = NDArray[np.bool_]
 # Where the centroid of an empty cluster may go, if it does not stay.

@@ -13,14 +13,15 @@ from PIL import Image
 
 from kviz import api
 from kviz.keywords import check_keywords, keywords_of
-from kviz.kmeans import Table, Trace
 from kviz.lessons.quantize.palette import find_palette, nearest_colour
 from kviz.lessons.quantize.photos import Photograph, read_photo
 from kviz.lessons.quantize.recolouring import recolouring
 from kviz.output import StrPath, check_output, whole_file
 from kviz.render.encode.movie import MOVIE_SUFFIXES
+from kviz.story.narrate.summary import TextTable
 from kviz.story.style import Style
 from kviz.story.theme import to_hex
+from kviz.trace import Trace
 from kviz.words import count
 
 QUANTIZE_SUFFIXES = (".png", *MOVIE_SUFFIXES)
@@ -63,11 +64,11 @@ class Quantized:
             image.putalpha(Image.fromarray(self.photo.alpha))
         return image
 
-    def table(self) -> Table:
+    def table(self) -> TextTable:
         shares = self.trace.sizes[-1] / self.trace.sizes[-1].sum()
         order = np.argsort(-shares, kind="stable")
         rows = tuple((to_hex(self.palette[j].tolist()), f"{shares[j]:.1%}") for j in order)
-        return Table("Palette", ("Colour", "Pixels"), rows)
+        return TextTable("Palette", ("Colour", "Pixels"), rows)
 
     def save(
         self, path: StrPath, *, max_size: int | str | None = None, force: bool = False, **style: Any

@@ -7,13 +7,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from kviz.data import Dataset, ReadReport
 from kviz.errors import KvizError
-from kviz.kmeans import MAX_K, Plan, Space, Trace
-from kviz.kmeans.arrays import Floats, blocks
-from kviz.kmeans.assign import Assigner
-from kviz.kmeans.given import as_numbers
-from kviz.kmeans.limits import whole_number
-from kviz.kmeans.plan import names_a_method
-from kviz.kmeans.starts import GREEDY
+from kviz.methods import Plan, Space
+from kviz.methods.lloyd.bounds import Assigner
+from kviz.methods.starts import GREEDY, as_numbers, is_start_name
+from kviz.trace import MAX_K, Trace
+from kviz.trace.arrays import Floats, blocks
+from kviz.trace.limits import whole_number
 from kviz.words import count
 
 Pixels = NDArray[np.uint8]
@@ -43,7 +42,7 @@ def find_palette(
     Where there are very many colours, those in one small cube of RGB space count as their mean.
     A picture with fewer than k colours gets just those. The trace's account says both.
     """
-    if k is None and names_a_method(init):
+    if k is None and is_start_name(init):
         k = _DEFAULT_COLOURS
     k = None if k is None else whole_number("k", k, 1, MAX_K)
     codes, counts = _tally(_checked(pixels))
@@ -62,7 +61,7 @@ def find_palette(
     notes.append("Each point is weighted by its number of pixels.")
     space = _space(shades, weights, ReadReport(len(pixels), notes=tuple(notes)), name)
     if n_init is None:
-        n_init = _default_starts(scale) if names_a_method(init) else 1
+        n_init = _default_starts(scale) if is_start_name(init) else 1
     plan = Plan(
         space,
         k,

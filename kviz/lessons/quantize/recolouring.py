@@ -9,15 +9,16 @@ import numpy as np
 from PIL import Image
 
 from kviz.errors import KvizError
-from kviz.kmeans import Trace, stop_sentence
 from kviz.lessons.quantize.palette import nearest_colour
 from kviz.lessons.quantize.photos import Photograph
 from kviz.story import pace
+from kviz.story.narrate.summary import stop_sentence
 from kviz.story.panels import Photo, Scatter, Swatches
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
 from kviz.story.theme import Theme
 from kviz.story.view.view import make_view
+from kviz.trace import Trace
 from kviz.words import count, distinct_numbers, number
 
 MOST_COLOURS = 240  # a frame has 255, and its text and axes need the rest

@@ -10,8 +10,6 @@ from kviz import api
 from kviz.data import Dataset
 from kviz.errors import KvizError
 from kviz.keywords import check_keywords, keywords_of
-from kviz.kmeans import METRICS
-from kviz.kmeans.limits import MAX_SEED, whole_number
 from kviz.lessons.worksheet import files, ties
 from kviz.lessons.worksheet.blocks import Handout
 from kviz.lessons.worksheet.exercise import exercise
@@ -32,6 +30,8 @@ from kviz.lessons.worksheet.solution import solve
 from kviz.lessons.worksheet.variants import MOST_VARIANTS, made_up, with_other_starts
 from kviz.output import StrPath, check_output
 from kviz.story.style import Style
+from kviz.trace import METRICS
+from kviz.trace.limits import MAX_SEED, whole_number
 from kviz.words import check_choice, listing
 
 __all__ = ["SUFFIXES", "Worksheet", "worksheet"]

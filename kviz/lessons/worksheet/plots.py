@@ -8,8 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 from kviz.data import Dataset, ReadReport
-from kviz.kmeans import Trace
-from kviz.kmeans.labels import LabelHistory
 from kviz.lessons.worksheet.blocks import Plot
 from kviz.lessons.worksheet.problem import NAMES, Problem
 from kviz.lessons.worksheet.solution import ExactIteration
@@ -20,6 +18,8 @@ from kviz.story.panels import Scatter
 from kviz.story.style import Style
 from kviz.story.theme import FAINT, INK
 from kviz.story.view.view import View, make_view
+from kviz.trace import Trace
+from kviz.trace.labels import LabelHistory
 
 _NAME_SIZE = 14.0
 _DOT = 6.0

@@ -13,7 +13,6 @@ import numpy as np
 
 from kviz.data import Dataset
 from kviz.errors import KvizError
-from kviz.kmeans import Metric, Plan, Space
 from kviz.lessons.worksheet.notation import (
     Point,
     as_written,
@@ -21,6 +20,8 @@ from kviz.lessons.worksheet.notation import (
     places_of,
     rounded,
 )
+from kviz.methods import Plan, Space
+from kviz.trace import Metric
 from kviz.words import check_choice, count, listing, number
 
 NAMES = ascii_uppercase

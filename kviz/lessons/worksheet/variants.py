@@ -9,11 +9,11 @@ from fractions import Fraction
 import numpy as np
 
 from kviz.errors import KvizError
-from kviz.kmeans import Metric
 from kviz.lessons.worksheet.problem import Problem
 from kviz.lessons.worksheet.solution import solve
 from kviz.lessons.worksheet.ties import has_one_answer
 from kviz.progress import track
+from kviz.trace import Metric
 from kviz.words import count
 
 MOST_VARIANTS = 500

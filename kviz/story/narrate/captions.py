@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kviz.kmeans import Trace
-from kviz.kmeans.summary import agreement_sentence, stop_sentence
 from kviz.story.narrate.locales import phrase, sentences
+from kviz.story.narrate.summary import agreement_sentence, stop_sentence
+from kviz.trace import Trace
 from kviz.words import distinct_numbers, listing, number
 
 _MOST_NAMED = 3  # clusters that a caption lists before it only counts them

@@ -11,11 +11,11 @@ import numpy as np
 
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
-from kviz.kmeans import METRICS, Trace
 from kviz.story.panels import Chart, Curve, Flag
 from kviz.story.scene import Scene
 from kviz.story.style import Style
 from kviz.story.view.regions import Bounds
+from kviz.trace import METRICS, Trace
 from kviz.words import count, distinct_numbers, number
 
 SETTLED = 0.01

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from kviz.errors import KvizError
-from kviz.kmeans import Trace
 from kviz.story.narrate import captions
 from kviz.story.narrate.charts import step_chart, step_curve, subtitle
 from kviz.story.narrate.measure import first_measure
@@ -17,6 +16,7 @@ from kviz.story.panels import Colouring, Indices, Panel, Recipe, Scatter
 from kviz.story.scene import Scene
 from kviz.story.style import Style
 from kviz.story.view.view import View, make_view
+from kviz.trace import Trace
 from kviz.words import count
 
 MOST_RINGS = 400  # more would hide the points that they ring

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from kviz.data.dataset import Points
-from kviz.kmeans import METRICS
 from kviz.story.panels import Indices, Measure
 from kviz.story.view.view import View
+from kviz.trace import METRICS
 from kviz.words import distinct_numbers
 
 _CANDIDATES = 150

@@ -8,8 +8,8 @@ from dataclasses import replace
 from numbers import Integral
 
 from kviz.errors import KvizError
-from kviz.kmeans.summary import stop_sentence
 from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.summary import stop_sentence
 from kviz.story.scene import Scene
 from kviz.words import check_choice, count
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kviz.kmeans import Trace
 from kviz.story.narrate import captions
 from kviz.story.narrate.lloyd import Script
 from kviz.story.pace import paced, tail
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
 from kviz.story.view.view import View
+from kviz.trace import Trace
 
 QUIZZED = 3  # iterations, besides the last
 MOST_PICKS = 24

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from kviz.data import find_columns
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
-from kviz.kmeans import Trace
-from kviz.kmeans.directions import unit
-from kviz.kmeans.pairing import match
 from kviz.story.style import Style
 from kviz.story.view.colours import Slots, spread_slots
 from kviz.story.view.projection import histogram, principal_plane
 from kviz.story.view.regions import Bounds, regions
+from kviz.trace import Trace
+from kviz.trace.metrics import unit_vectors
+from kviz.trace.pairing import match
 from kviz.words import count, listing
 
 _MARGIN = 0.055
@@ -110,7 +110,7 @@ def make_view(trace: Trace, style: Style, farthest: float = _FARTHEST) -> View:
     points, track = trace.points, trace.centroids
     offset, scale = np.zeros(2), np.ones(2)
     if trace.metric == "cosine":
-        directions, track = unit(points), unit(track)
+        directions, track = unit_vectors(points), unit_vectors(track)
         if columns:  # a centroid is only a direction: it is drawn as far out as a typical point
             track = track * np.median(np.einsum("nd,nd->n", points, directions))
         else:

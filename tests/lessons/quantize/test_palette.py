@@ -5,9 +5,9 @@ from sklearn.datasets import load_sample_image
 from threadpoolctl import threadpool_limits
 
 from kviz.errors import KvizError
-from kviz.kmeans import load
 from kviz.lessons.quantize.palette import find_palette, nearest_colour
-from tests.kmeans.naive import assert_same_run, costs
+from kviz.trace import load
+from tests.methods.naive import assert_same_run, costs
 
 NOISE = np.random.default_rng(0).integers(0, 256, (30_000, 3), dtype=np.uint8)
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import kviz
-from kviz.kmeans import METRICS
 from kviz.story.narrate.locales import PLACEHOLDER, phrase
 from kviz.story.narrate.locales.en import CATALOGUE
+from kviz.trace import METRICS
 
 
 def keys_of(node):

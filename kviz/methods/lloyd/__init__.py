@@ -1,0 +1,1 @@
+"""Lloyd's algorithm, tuned for speed, with exactly the result of the textbook's loop."""

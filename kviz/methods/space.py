@@ -1,0 +1,132 @@
+"""Data made ready for clustering, once, for every start and every k."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from kviz.data.dataset import Dataset
+from kviz.errors import KvizError
+from kviz.methods.scaling import standardized
+from kviz.trace.arrays import Floats, Indices, Labels, blocks, frozen, magnitude
+from kviz.trace.limits import LARGEST, SMALLEST
+from kviz.trace.metrics import METRICS
+from kviz.words import check_choice, count, number
+
+T = TypeVar("T")
+
+_NOTHING = 1e-145  # -0.0, and values whose differences have no square, are all at zero
+
+
+class Space:
+    def __init__(
+        self,
+        dataset: Dataset,
+        metric: str = "euclidean",
+        standardize: bool = False,
+        weights: np.ndarray | None = None,
+    ) -> None:
+        """`weights`, (n,) whole numbers from 1, say how many times each point counts."""
+        check_choice("metric", metric, METRICS)
+        if not isinstance(standardize, bool | np.bool_):
+            raise KvizError(f"standardize={standardize!r} is neither True nor False. Give one.")
+        self.dataset, self.metric, self.standardized = dataset, METRICS[metric], bool(standardize)
+        self.n, self.d = dataset.points.shape
+        self.weights = None if weights is None else frozen(np.array(weights, dtype=np.float64))
+        points = np.ascontiguousarray(dataset.points)
+        offset, scale = np.zeros(self.d), np.ones(self.d)
+        if standardize:
+            points, offset, scale = standardized(points)
+        self.points, self.offset, self.scale = frozen(points.view()), frozen(offset), frozen(scale)
+        self.embedded = self.metric.embed(self.points)
+        self._check_directions()
+        self.largest = magnitude(self.embedded)
+        self._check_range()
+        self._cache: dict[object, Any] = {}
+        # A power of two that brings lengths to where a float32 holds their squares.
+        self.unit = math.ldexp(1.0, 20 - math.frexp(max(self.largest, SMALLEST))[1])
+
+    def cached(self, build: Callable[[Space], T]) -> T:
+        """`build(self)`, worked out once for all the runs on these points."""
+        if build not in self._cache:
+            self._cache[build] = build(self)
+        return self._cache[build]
+
+    def point_costs(self, centroids: Floats, labels: Labels) -> Floats:
+        """(runs, k, d), (runs, n) -> (runs, n): from each point to its own centroid, unweighted."""
+        runs, k, d = centroids.shape
+        flat, first = centroids.reshape(-1, d), np.arange(runs)[:, None] * k
+        costs = np.empty(labels.shape)
+        for rows in blocks(self.n, runs * d):
+            own = flat.take(labels[:, rows] + first, axis=0)
+            costs[:, rows] = self.metric.between(own, self.embedded[rows])
+        return costs
+
+    def epsilon(self, centroids: Floats, labels: Labels) -> Floats:
+        """(runs, k, d), (runs, n) -> (runs,)."""
+        return self.weighted(self.point_costs(centroids, labels)).sum(axis=1)
+
+    def weighted(self, values: Floats, which: slice | np.ndarray = slice(None)) -> Floats:
+        return values if self.weights is None else values * self.weights[which]
+
+    def distinct(self, k: int, order: Indices | None = None) -> Indices:
+        """The first `k` points of `order` that lie at different places; fewer if there are none."""
+        total = self.n if order is None else len(order)
+        found: dict[bytes, int] = {}
+        start, step = 0, 2 * k
+        while start < total and len(found) < k:
+            stop = min(start + step, total)
+            some = np.arange(start, stop) if order is None else order[start:stop]
+            places = self.embedded.take(some, axis=0)
+            if self.metric.angular:
+                places = places.round(13)  # (1, 2, 3) and (0.1, 0.2, 0.3) differ only by rounding
+            places[np.abs(places) < _NOTHING] = 0.0
+            keys = places.view(f"V{8 * self.d}").ravel().tolist()
+            if not found.keys() >= set(keys):
+                for key, point in zip(keys, some.tolist()):
+                    found.setdefault(key, point)
+            start, step = stop, min(4 * step, 1 + (1 << 17) // self.d)
+        return np.array(list(found.values())[:k], dtype=np.intp)
+
+    @property
+    def place_name(self) -> str:
+        return "distinct direction" if self.metric.angular else "distinct point"
+
+    def check_room_for(self, k: int) -> None:
+        found = len(self.distinct(k))
+        if found < k:
+            noun = self.place_name
+            raise KvizError(
+                f"k={k} needs {count(k, noun)}, but the data has only {count(found, noun)}. "
+                f"Try -k {found}."
+            )
+
+    def _check_directions(self) -> None:
+        if self.metric.angular and (zero := np.isnan(self.embedded[:, 0])).any():
+            row = int(self.dataset.rows[zero.argmax()])
+            when = " once standardized" if self.standardized else ""
+            raise KvizError(
+                f"Row {row + 1} (index {row}) is all zeros{when}, so it has no direction for the "
+                "cosine metric. Remove that row, or choose another metric."
+            )
+
+    def _check_range(self) -> None:
+        remedy = "Rescale the data, or use --standardize."
+        if self.largest > LARGEST:
+            raise KvizError(
+                f"The data reaches {number(self.largest)}, and the limit is {number(LARGEST)}. "
+                + remedy
+            )
+        extent = 0.0
+        for rows in blocks(self.n, self.d, 1 << 12):
+            extent = max(extent, magnitude(self.embedded[rows] - self.embedded[0]))
+            if extent >= SMALLEST:
+                return
+        if extent and not self.metric.angular:
+            raise KvizError(
+                f"The points differ by only {number(extent)}, and the limit is "
+                f"{number(SMALLEST)}. {remedy}"
+            )

@@ -1,0 +1,164 @@
+"""A run in words and in tables of plain text, for any interface to lay out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from itertools import pairwise
+
+import numpy as np
+
+from kviz.data import describe
+from kviz.errors import KvizError
+from kviz.trace import Trace
+from kviz.trace.metrics import METRICS
+from kviz.trace.pairing import agreement
+from kviz.words import count, distinct_numbers, number, percent
+
+_NOTEBOOK_ROWS = 40
+# These classes keep MathJax from reading "$" in a name as the start of a formula.
+_NO_MATH = "tex2jax_ignore mathjax_ignore"
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """Cells of plain text, which a terminal or a notebook lays out."""
+
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+    def shortened(self, most: int) -> TextTable:
+        """At most `most` rows: the first, an ellipsis and the last."""
+        if len(self.rows) <= most:
+            return self
+        tail = most // 4
+        gap = ("…",) * len(self.header)
+        rows = (*self.rows[: most - tail - 1], gap, *self.rows[len(self.rows) - tail :])
+        return TextTable(self.title, self.header, rows)
+
+    def _repr_html_(self) -> str:
+        def row(cells: tuple[str, ...], tag: str) -> str:
+            return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+        return (
+            f'<table class="{_NO_MATH}"><caption>{escape(self.title)}</caption>'
+            f"<thead>{row(self.header, 'th')}</thead>"
+            f"<tbody>{''.join(row(cells, 'td') for cells in self.rows)}</tbody></table>"
+        )
+
+
+def cost_phrase(trace: Trace) -> str:
+    """What epsilon is in this run."""
+    units = ", in standardized units" if trace.standardized else ""
+    return f"ε is the {METRICS[trace.metric].cost_name}{units}"
+
+
+def iteration_table(trace: Trace) -> TextTable:
+    costs = trace.epsilon.tolist()
+    changes = ["", *(_change(before, after) for before, after in pairwise(costs))]
+    header: tuple[str, ...] = ("Iteration", "ε", "Change", "Switched")
+    cells = [
+        [f"{i:,}" for i in range(1, trace.n_iter + 1)],
+        distinct_numbers(costs, 6),
+        changes,
+        [f"{switched:,}" for switched in trace.switched.tolist()],
+    ]
+    if trace.empty_clusters:
+        empty: list[list[str]] = [[] for _ in costs]
+        for event in trace.empty_clusters:
+            empty[event.iteration].append(str(event.cluster + 1))
+        header += ("Empty clusters",)
+        cells.append([", ".join(clusters) for clusters in empty])
+    return TextTable(f"Iterations ({cost_phrase(trace)})", header, tuple(zip(*cells)))
+
+
+def cluster_table(trace: Trace) -> TextTable:
+    """Each final centroid in the data's own units, its size, and its share of epsilon."""
+    costs = trace.cluster_epsilon()
+    cells = [
+        [str(cluster + 1) for cluster in range(trace.k)],
+        *(distinct_numbers(column, 4) for column in trace.to_data_units(trace.centroids[-1]).T),
+        [f"{size:,}" for size in trace.sizes[-1].tolist()],
+        [f"{share:.1%}" for share in costs / (costs.sum() or 1)],
+    ]
+    return TextTable(
+        "Clusters", ("Cluster", *trace.columns, "Size", "Share of ε"), tuple(zip(*cells))
+    )
+
+
+def truth_table(trace: Trace) -> TextTable:
+    """How many points of each known class are in each final cluster."""
+    truth, k = trace.truth, trace.k
+    if truth is None:
+        raise KvizError("This run has no known classes. Name their column with --truth.")
+    names = [*truth.classes, "(missing)"]
+    cells = (truth.codes.astype(np.intp) % len(names)) * k + trace.labels[-1]
+    counts = np.bincount(cells, minlength=len(names) * k).reshape(-1, k).tolist()
+    if not any(counts[-1]):
+        names.pop()
+    return TextTable(
+        f"{truth.column} against cluster",
+        (truth.column, *(f"Cluster {cluster + 1}" for cluster in range(k))),
+        tuple((name, *(f"{n:,}" for n in row)) for name, row in zip(names, counts)),
+    )
+
+
+def stop_sentence(trace: Trace) -> str:
+    """Why the run stopped."""
+    done = count(trace.n_iter, "iteration")
+    if trace.stop_reason == "converged":
+        return f"Converged after {done}: no centroid moved."
+    if trace.stop_reason == "tolerance":
+        return f"Stopped early after {done}: ε fell by less than {percent(trace.tol)}."
+    if trace.stop_reason == "oscillation":
+        return f"Stopped after {done}: the centroids returned to an earlier state."
+    if trace.stop_reason == "max_iter":
+        return f"Stopped at the limit of {done}; the run has not converged."
+    if trace.stop_reason == "external":
+        ending = f"The given history ends after {done}"
+    else:
+        ending = f"Stopped after {done}, as asked"
+    if trace.converged:
+        return f"{ending}; it converged in iteration {trace.converged_at:,}."
+    if trace.stop_reason == "external":
+        return f"{ending}."
+    return f"{ending}; the run has not converged."
+
+
+def agreement_sentence(trace: Trace) -> str:
+    found = agreement(trace)
+    if found.agreeing == found.known:
+        return "The clusters match the known classes exactly."
+    return (
+        f"Pairing classes and clusters one to one, {found.agreeing:,} of {found.known:,} points "
+        f"agree ({found.share})."
+    )
+
+
+def with_agreement(table: TextTable, traces: Sequence[Trace]) -> TextTable:
+    """A table with a row for each trace gains, before its notes, their match to known classes."""
+    if traces[0].truth is None:
+        return table
+    cells = ["Agree with classes", *(agreement(trace).share for trace in traces)]
+    header, *rows = (
+        (*row[:-1], cell, row[-1]) for row, cell in zip((table.header, *table.rows), cells)
+    )
+    return TextTable(table.title, header, tuple(rows))
+
+
+def as_html(trace: Trace) -> str:
+    table = iteration_table(trace).shortened(_NOTEBOOK_ROWS)
+    title = f"{trace.name}: " if trace.name else ""
+    title += f"k={trace.k}. {stop_sentence(trace)} {cost_phrase(trace)}."
+    account = f'<p class="{_NO_MATH}">{escape(" ".join(describe(trace)))}</p>'
+    return account + TextTable(title, table.header, table.rows)._repr_html_()
+
+
+def _change(before: float, after: float) -> str:
+    if after == before:
+        return "0"
+    sign = "+" if after > before else ""
+    share = f" ({sign}{percent((after - before) / before)})" if before else ""
+    return f"{sign}{number(after - before)}{share}"

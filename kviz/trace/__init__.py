@@ -1,0 +1,9 @@
+"""The immutable record of a run, and its files. It knows no method of clustering."""
+
+from kviz.trace.files.save import TRACE_SUFFIXES, load
+from kviz.trace.limits import MAX_K
+from kviz.trace.metrics import METRICS, Metric
+from kviz.trace.steps import Step
+from kviz.trace.trace import EmptyCluster, Trace
+
+__all__ = ["MAX_K", "METRICS", "TRACE_SUFFIXES", "EmptyCluster", "Metric", "Step", "Trace", "load"]

@@ -1,0 +1,190 @@
+"""The immutable record of a run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kviz.data.dataset import ReadReport, SourceTable, Truth
+from kviz.errors import KvizError
+from kviz.output import StrPath
+from kviz.trace.arrays import Floats, Indices, Labels, blocks, frozen
+from kviz.trace.labels import LabelHistory, Switches
+from kviz.trace.limits import whole_number
+from kviz.trace.metrics import METRICS
+from kviz.trace.steps import Steps
+from kviz.words import count, number
+
+
+class EmptyCluster(NamedTuple):
+    """In `iteration`, `cluster` had no points and its centroid moved to `point`. All from 0."""
+
+    iteration: int
+    cluster: int
+    point: int
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Trace:
+    """Every step of one run. Clusters, points and iterations index its arrays from 0."""
+
+    points: Floats  # (n, d) as clustered
+    columns: tuple[str, ...]
+    rows: NDArray[np.int64]  # (n,) each point's data row in the input
+    offset: Floats  # (d,) data = points * scale + offset
+    scale: Floats
+    standardized: bool
+    account: ReadReport
+    name: str = ""
+    truth: Truth | None = None
+    path: str | None = None  # the file that was read, which no output may replace
+    source: SourceTable | None = None  # the input's own rows, if it was read `with_data`
+    weights: Floats | None = None  # (n,) how many times each point counts, if not once
+
+    method: str = "lloyd"  # the algorithm that made the steps
+    metric: str
+    init: str  # the start's name, "given" or "external"
+    seed: int = 0  # gives this very run with n_init=1
+    n_init: int = 1
+    tol: float = 0.0
+    max_iter: int = 300
+    picks: Indices | None = None  # (k,) the points that were picked as the start, in order
+    start_labels: Labels | None = None  # (n,) the deal of a random partition
+
+    centroids: Floats  # (n_iter + 1, k, d); [0] is the start, [i + 1] follows iteration i
+    labels: LabelHistory  # [i] is (n,), from iteration i's assign step
+    assign_epsilon: Floats  # (n_iter,) after each assign step
+    epsilon: Floats  # (n_iter,) after each update
+    empty_clusters: tuple[EmptyCluster, ...] = ()
+    stop_reason: str
+    converged_at: int | None = None  # from 1: the first iteration whose update moved nothing
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                frozen(value)
+        if self.truth:
+            frozen(self.truth.codes)
+
+    @staticmethod
+    def from_centroids(
+        points: Any,
+        history: ArrayLike,
+        *,
+        metric: str = "euclidean",
+        columns: Sequence[str] | None = None,
+    ) -> Trace:
+        """A trace of (m, k, d) centroids that were recorded elsewhere, the start first."""
+        from kviz.methods.external import from_centroids
+
+        return from_centroids(points, history, metric, columns)
+
+    @property
+    def k(self) -> int:
+        return self.centroids.shape[1]
+
+    @property
+    def n_iter(self) -> int:
+        return len(self.epsilon)
+
+    @property
+    def converged(self) -> bool:
+        return self.converged_at is not None
+
+    @property
+    def steps(self) -> Steps:
+        """The start, then assign and update in turn."""
+        return Steps(self)
+
+    @property
+    def switched(self) -> NDArray[np.int64]:
+        """(n_iter,) how many points changed cluster; [0] is all of them."""
+        return self.labels.switched
+
+    def switches(self, i: int) -> Switches:
+        """The points that changed cluster in `labels[i]`, and their new labels."""
+        return self.labels.switches(i)
+
+    @cached_property
+    def sizes(self) -> NDArray[np.int64]:
+        """(n_iter, k) cluster sizes; with weights, their sums."""
+        sizes = np.empty((self.n_iter, self.k), dtype=np.int64)
+        labels = self.labels.first.copy()
+        sizes[0] = np.bincount(labels, self.weights, self.k)
+        for i in range(1, self.n_iter):
+            points, joined = self.switches(i)
+            weights = None if self.weights is None else self.weights[points]
+            left, labels[points] = labels[points], joined
+            change = np.bincount(joined, weights, self.k) - np.bincount(left, weights, self.k)
+            sizes[i] = sizes[i - 1] + change
+        return frozen(sizes)
+
+    def cluster_epsilon(self) -> Floats:
+        """(k,) each cluster's part of the final epsilon."""
+        metric, labels = METRICS[self.metric], self.labels[-1]
+        centroids, totals = metric.embed(self.centroids[-1]), np.zeros(self.k)
+        for rows in blocks(*self.points.shape):
+            own = centroids.take(labels[rows], axis=0)
+            costs = metric.between(metric.embed(self.points[rows]), own)
+            if self.weights is not None:
+                costs *= self.weights[rows]
+            totals += np.bincount(labels[rows], costs, self.k)
+        return totals
+
+    def pick_weights(self, j: int) -> Floats:
+        """(n,) weights that governed pick `j`: each point's cost to the nearest earlier pick.
+
+        k-means++ draws in proportion to them, and farthest-first takes the largest. A random start
+        weighs alike all the points that lie off the earlier picks.
+        """
+        if self.picks is None:
+            raise KvizError(
+                f"The start '{self.init}' picks no points. Use random, k-means++ or farthest."
+            )
+        j = whole_number("pick", j, 0, self.k - 1)
+        weights = np.ones(len(self.points))
+        if j:
+            earlier = self.centroids[0, :j]
+            for rows in blocks(len(weights), j, 1 << 20):
+                weights[rows] = METRICS[self.metric].costs(self.points[rows], earlier).min(axis=1)
+        if self.init == "random":
+            return np.sign(weights)
+        if self.weights is None or (self.init == "farthest" and j):
+            return weights
+        return weights * self.weights
+
+    def to_data_units(self, values: ArrayLike) -> Floats:
+        """(..., d) points or centroids with the standardizing undone."""
+        array, d = np.asarray(values, dtype=np.float64), len(self.columns)
+        if d > 1 and array.shape[-1:] != (d,):
+            raise KvizError(f"The values have shape {array.shape}. Give {d} in each row.")
+        return array * self.scale + self.offset
+
+    def save(self, path: StrPath, *, force: bool = False) -> Path:
+        """Write .npz (which `load` reads), .json, or .csv (each row's final cluster).
+
+        force: replace a file that kviz did not write, or that was edited.
+        """
+        from kviz.trace.files.save import save
+
+        return save(self, path, force)
+
+    def __repr__(self) -> str:
+        n, d = self.points.shape
+        name = f"{self.name}: " if self.name else ""
+        return (
+            f"<Trace {name}{count(n, 'point')} × {d}, k={self.k}, "
+            f"{count(self.n_iter, 'iteration')}, ε={number(self.epsilon[-1], 6)}, "
+            f"stop_reason={self.stop_reason!r}>"
+        )
+
+    def _repr_html_(self) -> str:
+        from kviz.story.narrate.summary import as_html
+
+        return as_html(self)
