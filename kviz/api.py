@@ -2,52 +2,41 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from kviz import data as sources
-from kviz import methods
-from kviz.data import Dataset, ReadOptions, surprises
-from kviz.errors import DataWarning, KvizError, warn
+from kviz import export, methods
+from kviz.data import ReadOptions
+from kviz.inputs import advise_on_scale, as_dataset, as_trace
 from kviz.keywords import check_keywords, keywords_of
 from kviz.output import (
-    SIGNATURE_BYTES,
+    ANIMATION_SUFFIXES,
+    MOVIE_SUFFIXES,
+    STILL_SUFFIXES,
     StrPath,
     as_path,
     check_folder,
     check_output,
     remove_leftovers,
-    write_text,
 )
-from kviz.render.compose.composer import Composer
 from kviz.render.compose.sheet import sheet_page
-from kviz.render.encode import pictures
-from kviz.render.encode.movie import MOVIE_SUFFIXES, parse_budget, stored_size, write_movie
-from kviz.render.encode.pictures import STILL_SUFFIXES
+from kviz.render.encode.movie import stored_size
 from kviz.story import publish
 from kviz.story.narrate.charts import epsilon_scene
 from kviz.story.narrate.lloyd import Script
 from kviz.story.narrate.stills import still, stills
 from kviz.story.narrate.storyboard import storyboard
-from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
-from kviz.trace import Trace, load
-from kviz.words import check_choice, file_size
+from kviz.trace import Trace
+from kviz.words import check_choice
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from matplotlib.axes import Axes
     from numpy.typing import ArrayLike
 
     from kviz.web import Replay
 
-ANIMATION_SUFFIXES = (*MOVIE_SUFFIXES, ".html", ".vtt")
-READ_OPTIONS = ReadOptions.names()
 
 Only = Iterable[int] | int | str | None
 
@@ -74,8 +63,8 @@ def record(
     `reading` takes the other options of `kviz.data.read`, such as sheet, decimal and n.
     With `with_data=True`, the trace's .csv holds the input's own rows beside their clusters.
     """
-    check_keywords(reading, [*keywords_of(record), *READ_OPTIONS])
-    dataset = read(data, columns=columns, exclude=exclude, truth=truth, **reading)
+    check_keywords(reading, [*keywords_of(record), *ReadOptions.names()])
+    dataset = as_dataset(data, columns=columns, exclude=exclude, truth=truth, **reading)
     advise_on_scale(data, dataset, standardize)
     return methods.run(
         dataset,
@@ -89,64 +78,6 @@ def record(
         max_iter=max_iter,
         iterations=iterations,
     )
-
-
-def read(data: Any, **options: Any) -> Dataset:
-    """Any source as a Dataset, with a warning of anything unexpected. A trace gives its points."""
-    check_keywords(options, READ_OPTIONS)
-    given = [name.replace("_", "-") for name in ReadOptions.given(options)]
-    if given and (is_trace(data) or isinstance(data, Dataset)):
-        raise KvizError(f"These points have been read already, so leave out --{given[0]}.")
-    if isinstance(data, Dataset):
-        return data
-    if is_trace(data):
-        trace = as_trace(data)
-        points = trace.to_data_units(trace.points) if trace.standardized else trace.points
-        about = trace.account, trace.name, trace.truth, trace.k, trace.path, trace.source
-        return Dataset(points, trace.columns, trace.rows, *about)
-    dataset = sources.read(data, **options)
-    if lines := surprises(dataset.account):
-        warn("\n".join(lines), DataWarning)
-    return dataset
-
-
-def advise_on_scale(source: Any, dataset: Dataset, standardize: bool) -> None:
-    """Warn if one column of a table decides the clusters. Bare numbers are taken as meant."""
-    if standardize or isinstance(source, np.ndarray | list | tuple | Dataset | Trace):
-        return
-    if advice := sources.scale_note(dataset.points, dataset.columns):
-        warn(advice, DataWarning)
-
-
-def read_apart(
-    data: Any, options: dict[str, Any], taker: Callable[..., Any] | None = None
-) -> tuple[Dataset, dict[str, Any]]:
-    """`data` read with those `options` that concern reading, and the others, meant for `taker`."""
-    if taker:
-        check_keywords(options, [*keywords_of(taker), *READ_OPTIONS])
-    reading = {name: options[name] for name in READ_OPTIONS if name in options}
-    rest = {name: value for name, value in options.items() if name not in reading}
-    if is_trace(data):
-        data = as_trace(data)
-        rest = {"metric": data.metric, "standardize": data.standardized} | rest
-    dataset = read(data, **reading)
-    if taker:
-        advise_on_scale(data, dataset, rest.get("standardize", False))
-    return dataset, rest
-
-
-def is_trace(source: Any) -> bool:
-    is_path = isinstance(source, str | os.PathLike)
-    return Path(source).suffix.lower() == ".npz" if is_path else isinstance(source, Trace)
-
-
-def as_trace(source: Trace | StrPath) -> Trace:
-    if not is_trace(source):
-        raise KvizError(
-            f"This needs a trace, not {type(source).__name__!r} data. "
-            "Make one with kviz.record(data, k=3)."
-        )
-    return source if isinstance(source, Trace) else load(source)
 
 
 def animate(
@@ -164,29 +95,9 @@ def animate(
     """
     run, look = as_trace(trace), Style.of(**style)
     target = check_output(path, ANIMATION_SUFFIXES, run.path, force=force)
-    return tell(lambda every_step: storyboard(run, look, every_step), target, max_size)
-
-
-def tell(
-    story: Callable[[bool], Storyboard], target: Path, max_size: int | str | None = None
-) -> Path:
-    """Write any story to a checked path. `story(True)` has every step, for the player."""
-    budget, suffix = parse_budget(max_size), target.suffix.lower()
-    if suffix == ".vtt":
-        write_text(target, publish.subtitles(story(False)))
-    elif suffix == ".html":
-        from kviz.web import html_page
-
-        page = html_page(story(True))
-        if budget is not None and (size := len(page.encode()) + SIGNATURE_BYTES) > budget:
-            raise KvizError(
-                f"'{target}' cannot fit in {file_size(budget)}: the player takes "
-                f"{file_size(size)}. Allow more, or use fewer points."
-            )
-        write_text(target, page)
-    else:
-        write_movie(story(False), target, budget)
-    return target
+    return export.write_story(
+        lambda every_step: storyboard(run, look, every_step), target, max_size
+    )
 
 
 def snippet(trace: Trace | StrPath, path: StrPath, *, force: bool = False, **style: Any) -> str:
@@ -197,18 +108,12 @@ def snippet(trace: Trace | StrPath, path: StrPath, *, force: bool = False, **sty
     run, target = as_trace(trace), as_path(path)
     check_choice("suffix", target.suffix.lower(), (*MOVIE_SUFFIXES, ".html"))
     story = storyboard(run, Style.of(**style))
-    if companions := check_companions(target, run.path, force):
+    if companions := export.check_companions(target, run.path, force):
         poster, subtitles = companions
-        save_scene(story.poster, story.style, poster)
-        tell(lambda _: story, subtitles)
+        export.write_scene(story.poster, story.style, poster)
+        export.write_story(lambda _: story, subtitles)
     # A size budget may have made the movie smaller than the style asks.
     return publish.snippet(story, target, stored_size(target) or story.style.pixels)
-
-
-def check_companions(movie: Path, source: str | None, force: bool) -> list[Path]:
-    """The files that `snippet` writes beside `movie`."""
-    paths = publish.companions(movie) if movie.suffix.lower() == ".mp4" else ()
-    return [check_output(path, [path.suffix], source, force=force) for path in paths]
 
 
 def replay(trace: Trace | StrPath, **style: Any) -> Replay:
@@ -229,7 +134,7 @@ def save_plot(
     """Write one still as .png, .svg or .pdf. `at` is data, start, 3, 3:assign, final or truth."""
     script = Script(as_trace(trace), Style.of(**style))
     target = check_output(path, STILL_SUFFIXES, script.trace.path, force=force)
-    return save_scene(still(script, at), script.style, target)
+    return export.write_scene(still(script, at), script.style, target)
 
 
 def save_epsilon(
@@ -244,13 +149,7 @@ def save_epsilon(
     """Write the epsilon plot as .png, .svg or .pdf."""
     run, look = as_trace(trace), Style.of(**style)
     target = check_output(path, STILL_SUFFIXES, run.path, force=force)
-    return save_scene(epsilon_scene(run, look, sqrt, tol), look, target)
-
-
-def save_scene(scene: Scene, style: Style, target: Path) -> Path:
-    """Write any scene to a checked path."""
-    pictures.write_picture(Composer(style).page(scene), target)
-    return target
+    return export.write_scene(epsilon_scene(run, look, sqrt, tol), look, target)
 
 
 def save_frames(
@@ -268,12 +167,12 @@ def save_frames(
     target = check_folder(folder)
     script = Script(as_trace(trace), Style.of(**style))
     scenes, run = stills(script, per, only), script.trace
-    paths = [target / pictures.frame_name(scene, run.n_iter, per, f".{format}") for scene in scenes]
+    paths = [target / export.frame_name(scene, run.n_iter, per, f".{format}") for scene in scenes]
     for path in filter(Path.exists, paths):
         check_output(path, STILL_SUFFIXES, run.path, force=force)
-    pictures.write_frames(scenes, script.style, paths)
+    export.write_frames(scenes, script.style, paths)
     if only is None:
-        remove_leftovers(pictures.other_frames(paths))
+        remove_leftovers(export.other_frames(paths))
     return paths
 
 
@@ -293,9 +192,9 @@ def save_sheet(
     target = check_output(path, suffixes, script.trace.path, force=force)
     scenes = stills(script, per, only)
     if slides:
-        pictures.write_slides(scenes, script.style, target)
+        export.write_slides(scenes, script.style, target)
     else:
-        pictures.write_picture(sheet_page(scenes, script.style), target)
+        export.write_page(sheet_page(scenes, script.style), target)
     return target
 
 
@@ -308,7 +207,7 @@ def plot_step(
 ) -> Axes:
     """Draw one step into `ax`, or into a new pyplot figure. Iteration 0 is the start."""
     script = Script(as_trace(trace), Style.of(**style))
-    return plot_scene(still(script, iteration, step), script.style, ax)
+    return export.draw_scene(still(script, iteration, step), script.style, ax)
 
 
 def plot_epsilon(
@@ -320,10 +219,4 @@ def plot_epsilon(
 ) -> Axes:
     """Draw ε by iteration, and mark where it stops falling by `tol` (the run's, or else 1%)."""
     look = Style.of(**style)
-    return plot_scene(epsilon_scene(as_trace(trace), look, sqrt, tol), look, ax)
-
-
-def plot_scene(scene: Scene, style: Style, ax: Axes | None) -> Axes:
-    from kviz.render.mpl.embed import draw_into
-
-    return draw_into(ax, scene, style)
+    return export.draw_scene(epsilon_scene(as_trace(trace), look, sqrt, tol), look, ax)

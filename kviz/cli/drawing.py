@@ -11,7 +11,7 @@ from kviz.cli.options import BUDGET, LOOK, READ, RUN, SELECT, STYLE, force, outp
 from kviz.cli.source import prepare, style_of, trace_of
 from kviz.cli.terminal import say, say_html, wrote
 from kviz.errors import KvizError
-from kviz.output import as_path, check_folder
+from kviz.output import ANIMATION_SUFFIXES, STILL_SUFFIXES, as_path, check_folder
 from kviz.words import count
 
 _STILL = "A .png, .svg or .pdf to write. Repeat it for more."
@@ -24,13 +24,13 @@ _STILL = "A .png, .svg or .pdf to write. Repeat it for more."
 @click.option("--snippet", is_flag=True, help="Print HTML, with alt text, to paste into a page.")
 def animate(source: str, outputs: tuple[str, ...], snippet: bool, **values: Any) -> None:
     """Animate a run as GIF, MP4, WebP or an HTML player."""
-    from kviz import api
+    from kviz import api, export
     from kviz.story.narrate.summary import stop_sentence
 
-    style = prepare(outputs, api.ANIMATION_SUFFIXES, [source], values)
+    style = prepare(outputs, ANIMATION_SUFFIXES, [source], values)
     force, companions = values["force"], {}
     if snippet:
-        companions = {o: api.check_companions(as_path(o), None, force) for o in outputs}
+        companions = {o: export.check_companions(as_path(o), None, force) for o in outputs}
     trace = trace_of(source, values, aside=snippet)
     say(stop_sentence(trace), aside=snippet)
     for output in outputs:
@@ -46,7 +46,9 @@ def animate(source: str, outputs: tuple[str, ...], snippet: bool, **values: Any)
 @click.command()
 @click.argument("source")
 @click.option("-o", "--output", "folder", required=True, metavar="DIR", help="The folder to fill.")
-@click.option("--format", default="png", type=click.Choice(["png", "svg", "pdf"]))
+@click.option(
+    "--format", default="png", type=click.Choice([suffix[1:] for suffix in STILL_SUFFIXES])
+)
 @force
 def frames(source: str, folder: str, format: str, force: bool, **values: Any) -> None:
     """Write a picture for each iteration or step."""
@@ -73,11 +75,11 @@ def frames(source: str, folder: str, format: str, force: bool, **values: Any) ->
 )
 def plot(source: str, outputs: tuple[str, ...], at: str, **values: Any) -> None:
     """Write one still of a run, or of the bare data."""
-    from kviz import api
+    from kviz import api, inputs
 
-    style = prepare(outputs, api.STILL_SUFFIXES, [source], values)
+    style = prepare(outputs, STILL_SUFFIXES, [source], values)
     if at in ("data", "truth") and values["k"] is None and values["init"] is None:
-        values["k"] = None if api.is_trace(source) else 1  # these pictures show no clusters
+        values["k"] = None if inputs.is_trace(source) else 1  # these pictures show no clusters
     trace = trace_of(source, values)
     for output in outputs:
         wrote(api.save_plot(trace, output, at, force=values["force"], **style))
@@ -90,11 +92,11 @@ def plot(source: str, outputs: tuple[str, ...], at: str, **values: Any) -> None:
 @click.option("--sqrt", is_flag=True, help="Plot the square root of epsilon.")
 def epsilon(source: str, outputs: tuple[str, ...], sqrt: bool, **values: Any) -> None:
     """Plot epsilon by iteration, and mark where it settles."""
-    from kviz import api
+    from kviz import api, inputs
 
-    style = prepare(outputs, api.STILL_SUFFIXES, [source], values)
+    style = prepare(outputs, STILL_SUFFIXES, [source], values)
     # A saved run cannot stop sooner, but its plot can still be marked by another tolerance.
-    tol = values.pop("tol") if api.is_trace(source) else None
+    tol = values.pop("tol") if inputs.is_trace(source) else None
     trace = trace_of(source, values)
     for output in outputs:
         wrote(api.save_epsilon(trace, output, sqrt, tol, force=values["force"], **style))
@@ -109,7 +111,7 @@ def sheet(source: str, outputs: tuple[str, ...], slides: bool, **values: Any) ->
     """Put the steps in a grid on one page, or in a PDF of slides."""
     from kviz import api
 
-    style = prepare(outputs, [".pdf"] if slides else api.STILL_SUFFIXES, [source], values)
+    style = prepare(outputs, [".pdf"] if slides else STILL_SUFFIXES, [source], values)
     if values["quiz"] and not slides:
         raise KvizError("--quiz has no effect on a grid. Add --slides, or leave it out.")
     trace = trace_of(source, values)

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kviz.cli.options import ANIMATIONS, BEARS_ON, BUDGET, LOOK, MOVIES, READ, RUN, STYLE, outputs
+from kviz.cli.options import BEARS_ON, BUDGET, LOOK, READ, RUN, STYLE, outputs
 from kviz.cli.source import account, data_of, prepare, saved
 from kviz.cli.terminal import say, show, wrote
 from kviz.errors import KvizError
+from kviz.output import ANIMATION_SUFFIXES, MOVIE_SUFFIXES, STILL_SUFFIXES
 
 if TYPE_CHECKING:
     from kviz.trace import Trace
@@ -36,7 +37,9 @@ def elbow(source: str, ks: range | None, outputs: tuple[str, ...], **values: Any
     """Choose k by the cost and the silhouette."""
     from kviz.lessons.elbow import ELBOW_SUFFIXES, elbow
 
-    of_clusters = dict.fromkeys(("colors", "axes", "units"), ANIMATIONS)  # a still shows none
+    of_clusters = dict.fromkeys(
+        ("colors", "axes", "units"), ANIMATION_SUFFIXES
+    )  # a still shows none
     style = prepare(outputs, ELBOW_SUFFIXES, [source], values, {**BEARS_ON, **of_clusters})
     data, options = data_of(source, values)
     result = elbow(data, ks, **options)
@@ -53,7 +56,6 @@ def elbow(source: str, ks: range | None, outputs: tuple[str, ...], **values: Any
 @outputs("A picture of the outcomes: .png, .svg or .pdf.", required=False)
 def restarts(source: str, runs: int, outputs: tuple[str, ...], **values: Any) -> None:
     """Run many starts, and show the ways in which they end."""
-    from kviz.api import STILL_SUFFIXES
     from kviz.lessons.restarts import restarts
 
     style = prepare(outputs, STILL_SUFFIXES, [source], values)
@@ -90,10 +92,9 @@ def compare(
       kviz compare penguins --raw --standardize -o scales.gif
       kviz compare a.npz b.npz -o saved.html
     """
-    from kviz import api
     from kviz.lessons.compare import compare
 
-    style = prepare(outputs, api.ANIMATION_SUFFIXES, sources, values)
+    style = prepare(outputs, ANIMATION_SUFFIXES, sources, values)
     traces = _runs_to_compare(sources, values)
     for output in outputs:
         wrote(
@@ -104,7 +105,7 @@ def compare(
 
 
 def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[Trace]:
-    from kviz import api
+    from kviz import api, inputs
     from kviz.lessons.compare import check_count
     from kviz.methods.starts import is_start_name
 
@@ -127,8 +128,8 @@ def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[T
                 f"There are {runs} runs but {len(given)} values of {name}. Give 1 or {runs}."
             )
 
-    files = [source for source in dict.fromkeys(sources) if not api.is_trace(source)]
-    data = {source: api.read(source, **READ.given(values)) for source in files}
+    files = [source for source in dict.fromkeys(sources) if not inputs.is_trace(source)]
+    data = {source: inputs.as_dataset(source, **READ.given(values)) for source in files}
     traces = []
     for run in range(runs):
         own = {name: given[run % len(given)] for name, given in lists.items() if given}
@@ -158,7 +159,7 @@ def quantize(picture: str, colours: int | None, outputs: tuple[str, ...], **valu
     from kviz.lessons.quantize.recolouring import check_colours
     from kviz.story.narrate.summary import stop_sentence
 
-    of_movies = dict.fromkeys((STYLE + BUDGET).names, MOVIES)
+    of_movies = dict.fromkeys((STYLE + BUDGET).names, MOVIE_SUFFIXES)
     style = prepare(outputs, QUANTIZE_SUFFIXES, [picture], values, of_movies)
     if colours and not all(output.lower().endswith(".png") for output in outputs):
         check_colours(colours)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from kviz.output import ANIMATION_SUFFIXES, MOVIE_SUFFIXES
 from kviz.story.choices import OVERLAYS, PRESETS, THEME_NAMES, UNITS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -124,16 +125,14 @@ SELECT = Options(
 
 STYLE = LOOK + PACE
 
-MOVIES = (".gif", ".mp4", ".webp")
-ANIMATIONS = (*MOVIES, ".html", ".vtt")
 
 # Options that bear on some kinds of output only. A style needs an output of some kind.
 BEARS_ON: Mapping[str, Collection[str]] = {
-    "speed": ANIMATIONS,
-    "duration": ANIMATIONS,
-    "fps": (*MOVIES, ".vtt"),
-    "loop": MOVIES,
-    "max_size": (*MOVIES, ".html"),
-    "snippet": (*MOVIES, ".html"),
+    "speed": ANIMATION_SUFFIXES,
+    "duration": ANIMATION_SUFFIXES,
+    "fps": (*MOVIE_SUFFIXES, ".vtt"),
+    "loop": MOVIE_SUFFIXES,
+    "max_size": (*MOVIE_SUFFIXES, ".html"),
+    "snippet": (*MOVIE_SUFFIXES, ".html"),
     "with_data": (".csv",),
 }

@@ -46,14 +46,14 @@ def record(source: str, outputs: tuple[str, ...], **values: Any) -> None:
 @click.option("--browser/--no-browser", default=True, help="Whether to open the page.")
 def play(source: str | None, port: int, browser: bool, **values: Any) -> None:
     """Open the playground: paint points, drag centroids, step through."""
-    from kviz import api, playground
+    from kviz import inputs, playground
 
     style, options = style_of(values), RUN.given(values)
     data: Any = None
-    if source is not None and api.is_trace(source):
+    if source is not None and inputs.is_trace(source):
         data = saved(source, READ.given(values))
     elif source is not None:
-        data = api.read(source, **READ.given(values))
+        data = inputs.as_dataset(source, **READ.given(values))
         account(data, bool(values["standardize"]))
     playground.serve(
         data,

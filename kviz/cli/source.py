@@ -18,18 +18,20 @@ if TYPE_CHECKING:
     from kviz.data import Dataset
     from kviz.trace import Trace
 
+_STANDARD_INPUT = 0  # its file descriptor
+
 
 def prepare(
     outputs: Sequence[str],
     suffixes: Collection[str],
-    inputs: Sequence[str],
+    sources: Sequence[str],
     values: dict[str, Any],
     bears_on: Mapping[str, Collection[str]] = BEARS_ON,
 ) -> dict[str, Any]:
     """Check the outputs and the options for them, and return the style's keywords."""
-    sources = [0 if source == "-" else as_path(source) for source in inputs]
+    files = [_STANDARD_INPUT if source == "-" else as_path(source) for source in sources]
     for output in outputs:
-        check_output(output, suffixes, *sources, force=values["force"])
+        check_output(output, suffixes, *files, force=values["force"])
     refuse_idle_options(outputs, suffixes, bears_on)
     return style_of(values)
 
@@ -72,11 +74,11 @@ def _flag(name: str) -> str:
 
 def trace_of(source: str, values: dict[str, Any], aside: bool = False) -> Trace:
     """The run that a command asks for, with an account of its data."""
-    from kviz import api
+    from kviz import api, inputs
     from kviz.story.narrate.summary import agreement_sentence
 
     options = (READ + RUN + WITH_DATA).given(values)
-    trace = saved(source, options) if api.is_trace(source) else api.record(source, **options)
+    trace = saved(source, options) if inputs.is_trace(source) else api.record(source, **options)
     account(trace, trace.standardized, aside)
     if trace.truth is not None and trace.k > 1:
         say(agreement_sentence(trace), aside=aside)
@@ -85,18 +87,18 @@ def trace_of(source: str, values: dict[str, Any], aside: bool = False) -> Trace:
 
 def data_of(source: str, values: dict[str, Any]) -> tuple[Dataset, dict[str, Any]]:
     """The data for new runs, and their options. A saved run gives its points and its measure."""
-    from kviz import api
+    from kviz import inputs
 
-    data, options = api.read_apart(source, (READ + RUN).given(values))
+    data, options = inputs.read_and_split(source, (READ + RUN).given(values))
     account(data, options.get("standardize", False))
     return data, options
 
 
 def saved(source: str, options: dict[str, Any]) -> Trace:
     """A saved run, provided that the options ask for nothing else."""
-    from kviz import api
+    from kviz import inputs
 
-    trace = api.as_trace(source)
+    trace = inputs.as_trace(source)
     for name, value in options.items():
         own = getattr(trace, "standardized" if name == "standardize" else name, None)
         if value != own:

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from kviz import api
+from kviz import export, inputs
 from kviz.errors import KvizError
-from kviz.output import StrPath, check_output
+from kviz.output import ANIMATION_SUFFIXES, StrPath, check_output
 from kviz.story import pace
 from kviz.story.narrate.charts import step_chart, step_curve
 from kviz.story.narrate.lloyd import Script
@@ -51,10 +51,10 @@ def compare(
         list(traces) if isinstance(traces, Iterable) and not isinstance(traces, str) else [traces]
     )
     check_count(len(given))
-    runs = [api.as_trace(trace) for trace in given]
-    target = check_output(path, api.ANIMATION_SUFFIXES, *(run.path for run in runs), force=force)
+    runs = [inputs.as_trace(trace) for trace in given]
+    target = check_output(path, ANIMATION_SUFFIXES, *(run.path for run in runs), force=force)
     race = _Race(runs, _names(runs, names), Style.of(**style))
-    return api.tell(race.storyboard, target, max_size)
+    return export.write_story(race.storyboard, target, max_size)
 
 
 def check_count(runs: int) -> None:

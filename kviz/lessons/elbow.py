@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kviz import api
+from kviz import export, inputs
 from kviz.lessons.sweep import Sweep, sweep
-from kviz.output import StrPath, check_output
+from kviz.output import ANIMATION_SUFFIXES, STILL_SUFFIXES, StrPath, check_output
 from kviz.story.narrate.charts import around, labelled, subtitle, y_limits
 from kviz.story.narrate.lloyd import Script
 from kviz.story.pace import paced
@@ -25,12 +25,12 @@ from kviz.words import count, distinct_numbers, percent
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-ELBOW_SUFFIXES = (*api.STILL_SUFFIXES, *api.ANIMATION_SUFFIXES)
+ELBOW_SUFFIXES = (*STILL_SUFFIXES, *ANIMATION_SUFFIXES)
 
 
 def elbow(data: Any, ks: Iterable[int] | None = None, **options: Any) -> Elbow:
     """The best clustering for each of `ks` (by default 1 to 9). It takes `record`'s keywords."""
-    dataset, run_options = api.read_apart(data, options, sweep)
+    dataset, run_options = inputs.read_and_split(data, options, sweep)
     return Elbow(**vars(sweep(dataset, ks, **run_options)))
 
 
@@ -52,7 +52,7 @@ class Elbow(Sweep):
         look = Style.of(**style)
         chart = replace(self._cost_chart(len(self.ks), flagged=True), ylabel=self._cost_name)
         scene = replace(self._plot(look), panels=(labelled(chart, look),))
-        return api.plot_scene(scene, look, ax)
+        return export.draw_scene(scene, look, ax)
 
     def save(
         self, path: StrPath, *, max_size: int | str | None = None, force: bool = False, **style: Any
@@ -60,11 +60,11 @@ class Elbow(Sweep):
         """Write both curves as .png, .svg or .pdf, or animate them as `kviz.animate` would."""
         look = Style.of(**style)
         target = check_output(path, ELBOW_SUFFIXES, self.traces[0].path, force=force)
-        if target.suffix.lower() in api.STILL_SUFFIXES:
-            return api.save_scene(self._plot(look), look, target)
+        if target.suffix.lower() in STILL_SUFFIXES:
+            return export.write_scene(self._plot(look), look, target)
         about = f"The best k-means clustering for each k beside its cost. {self.verdict()}"
         story = Storyboard(tuple(self._scenes(look)), look, about)
-        return api.tell(lambda whole: story if whole else paced(story), target, max_size)
+        return export.write_story(lambda whole: story if whole else paced(story), target, max_size)
 
     def __repr__(self) -> str:
         return f"<Elbow k={self.ks[0]}..{self.ks[-1]}: {self.verdict()}>"

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kviz import api
+from kviz import export, inputs
 from kviz.lessons.outcomes import Outcomes, many_starts
-from kviz.output import StrPath, check_output
+from kviz.output import STILL_SUFFIXES, StrPath, check_output
 from kviz.render.compose.sheet import Cell, grid_page
-from kviz.render.encode.pictures import write_picture
 from kviz.story.narrate.charts import subtitle
 from kviz.story.narrate.lloyd import Script
 from kviz.story.style import Style
@@ -21,7 +20,7 @@ MOST_PICTURED = 24
 
 def restarts(data: Any, k: int | None = None, runs: int = 20, **options: Any) -> Restarts:
     """Run from `runs` seeds, and group the runs that end alike. It takes `record`'s keywords."""
-    dataset, run_options = api.read_apart(data, options, many_starts)
+    dataset, run_options = inputs.read_and_split(data, options, many_starts)
     return Restarts(**vars(many_starts(dataset, k, runs, **run_options)))
 
 
@@ -30,7 +29,7 @@ class Restarts(Outcomes):
     def save(self, path: StrPath, *, force: bool = False, **style: Any) -> Path:
         """Write a picture of each outcome, lowest epsilon first, as .png, .svg or .pdf."""
         look = Style.of(**style)
-        target = check_output(path, api.STILL_SUFFIXES, self.best.path, force=force)
+        target = check_output(path, STILL_SUFFIXES, self.best.path, force=force)
         rows, best = self.table().rows, Script(self.best, look).view
         pictured, cells = self._pictured(), []
         for index in pictured:
@@ -44,7 +43,7 @@ class Restarts(Outcomes):
         title = f"{count(len(self.traces), 'start')}, {count(len(self.outcomes), 'outcome')}"
         if len(pictured) < len(self.outcomes):
             title += f" ({len(pictured)} shown)"
-        write_picture(grid_page(cells, title, subtitle(self.best, best.note), look), target)
+        export.write_page(grid_page(cells, title, subtitle(self.best, best.note), look), target)
         return target
 
     def __repr__(self) -> str:

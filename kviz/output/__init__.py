@@ -1,6 +1,9 @@
 """Output files: they appear whole or not at all, and never cost the user a file."""
 
 from kviz.output.files import (
+    ANIMATION_SUFFIXES,
+    MOVIE_SUFFIXES,
+    STILL_SUFFIXES,
     StrPath,
     as_path,
     check_folder,
@@ -15,8 +18,11 @@ from kviz.output.files import (
 from kviz.output.signature import CREATOR, SIGNATURE_BYTES
 
 __all__ = [
+    "ANIMATION_SUFFIXES",
     "CREATOR",
+    "MOVIE_SUFFIXES",
     "SIGNATURE_BYTES",
+    "STILL_SUFFIXES",
     "StrPath",
     "as_path",
     "check_folder",

@@ -13,6 +13,10 @@ from kviz.errors import KvizError, warn
 from kviz.output.signature import is_own, sign, signed_as
 from kviz.words import listing, some
 
+STILL_SUFFIXES = (".png", ".svg", ".pdf")
+MOVIE_SUFFIXES = (".gif", ".mp4", ".webp")
+ANIMATION_SUFFIXES = (*MOVIE_SUFFIXES, ".html", ".vtt")
+
 StrPath = str | os.PathLike[str]
 Input = StrPath | int | None  # a path, or the descriptor of an open file
 

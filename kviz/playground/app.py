@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from kviz import api
+from kviz import api, inputs
 from kviz.data import describe, read_bytes
 from kviz.errors import KvizError
 from kviz.playground import actions
@@ -74,10 +74,10 @@ class App:
         """`name` only tells the format and labels the data."""
         state = self._states.find(current) if current else self._first
         name = re.split(r"[/\\]", name)[-1][-120:] or "the file"
-        if not api.is_trace(name):
+        if not inputs.is_trace(name):
             return self._open_table(state, content, name)
         trace = self._load(content, name)
-        return self._shown(state.with_data(api.read(trace)).with_trace(trace))
+        return self._shown(state.with_data(inputs.as_dataset(trace)).with_trace(trace))
 
     def _open_table(self, state: State, content: bytes, name: str) -> Reply:
         source = uploaded(content, name)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kviz import api
+from kviz import api, inputs
 from kviz.data import Dataset, numeric_columns, read, read_bytes
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
@@ -134,7 +134,7 @@ def first_state(
     reading: Mapping[str, Any] | None,
 ) -> State:
     """Raises if the user's own options cannot run."""
-    data = api.read(source)
+    data = inputs.as_dataset(source)
     state = State(data, given(data, reading), style).with_options(k=data.natural_k or DEFAULT_K)
     if isinstance(source, Trace):
         state = state.with_trace(source)

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from kviz import api
+from kviz import inputs
+from kviz.data import ReadOptions
 from kviz.errors import KvizError
 from kviz.keywords import check_keywords, keywords_of
 from kviz.lessons.check.folder import check_folder
@@ -54,12 +55,12 @@ def check(
     decimals: what the history was rounded to, if that should not be inferred.
     partial: whether it may stop before it converges.
     """
-    check_keywords(reading, [*keywords_of(check), *api.READ_OPTIONS])
+    check_keywords(reading, [*keywords_of(check), *ReadOptions.names()])
     if k is not None:
         k = whole_number("k", k, 1, MAX_K)
     if decimals is not None:
         decimals = whole_number("decimals", decimals, 0, _MOST_DECIMALS)
-    dataset, own = api.read_apart(points, reading)
+    dataset, own = inputs.read_and_split(points, reading)
     if isinstance(history, str | os.PathLike) and not is_folder(history):
         history = read_file(history)
     if isinstance(history, Trace):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from kviz import api, data
+from kviz import data, inputs
 from kviz.data import Dataset
 from kviz.data.limits import check_size
 from kviz.errors import KvizError
@@ -72,8 +72,8 @@ def read_file(path: str | os.PathLike[str]) -> Any:
         ) from error
     if (array := stored_array(content, name)) is not None:
         return array
-    if api.is_trace(path):
-        return api.as_trace(path)
+    if inputs.is_trace(path):
+        return inputs.as_trace(path)
     # Columns must be asked for, or those that count iterations and clusters would be left out.
     if not (names := data.numeric_columns(content, name)):
         raise KvizError(f"The history '{name}' holds no numbers. {_FORM}")

@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from kviz import api
+from kviz import export
 from kviz.keywords import check_keywords, keywords_of
 from kviz.lessons.quantize.palette import find_palette, nearest_colour
 from kviz.lessons.quantize.photos import Photograph, read_photo
 from kviz.lessons.quantize.recolouring import recolouring
-from kviz.output import StrPath, check_output, whole_file
-from kviz.render.encode.movie import MOVIE_SUFFIXES
+from kviz.output import MOVIE_SUFFIXES, StrPath, check_output, whole_file
 from kviz.story.narrate.summary import TextTable
 from kviz.story.style import Style
 from kviz.story.theme import to_hex
@@ -78,7 +77,7 @@ class Quantized:
         target = check_output(path, QUANTIZE_SUFFIXES, self.photo.path, force=force)
         if target.suffix.lower() != ".png":
             story = recolouring(self.photo, self.trace, look)
-            return api.tell(lambda _: story, target, max_size)
+            return export.write_story(lambda _: story, target, max_size)
         with whole_file(target) as draft:
             self.image.save(draft, "PNG")
         return target

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kviz import api
-from kviz.data import Dataset
+from kviz import inputs
+from kviz.data import Dataset, ReadOptions
 from kviz.errors import KvizError
 from kviz.keywords import check_keywords, keywords_of
 from kviz.lessons.worksheet import files, ties
@@ -75,7 +75,7 @@ def worksheet(
     options: init, metric, standardize, the keywords for reading, and theme, colors, title,
         xlabel, ylabel and axes.
     """
-    check_keywords(options, (*keywords_of(worksheet), *_RUN, *api.READ_OPTIONS, *_LOOK))
+    check_keywords(options, (*keywords_of(worksheet), *_RUN, *ReadOptions.names(), *_LOOK))
     options = {name: value for name, value in options.items() if value is not None}
     style = Style.of(**{name: options.pop(name) for name in _LOOK if name in options})
     check_choice("paper", paper, PAPERS)
@@ -130,15 +130,15 @@ def _from_data(
 ) -> tuple[Dataset, list[Problem]]:
     if variants and "init" in options:
         raise KvizError("Variants of your own data differ in their starts. Leave out --init.")
-    if api.is_trace(data):
-        data = api.as_trace(data)
+    if inputs.is_trace(data):
+        data = inputs.as_trace(data)
         if (
             k in (None, data.k)
             and options.get("standardize", data.standardized) == data.standardized
         ):
             options = {"init": data.to_data_units(data.centroids[0])} | options
-    dataset, run = api.read_apart(data, options)
-    api.advise_on_scale(data, dataset, run.get("standardize", False))
+    dataset, run = inputs.read_and_split(data, options)
+    inputs.advise_on_scale(data, dataset, run.get("standardize", False))
     problem = printed(dataset, run.get("metric", "euclidean"), run.get("standardize", False))
     problem = with_start(problem, dataset, k, run.get("init", "random"), seed)
     return dataset, with_other_starts(variants, problem, seed) if variants else [problem]

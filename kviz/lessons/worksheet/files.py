@@ -10,12 +10,12 @@ from functools import partial
 from pathlib import Path
 
 from kviz.errors import KvizError
+from kviz.export import encode_page
 from kviz.lessons.worksheet.blocks import Handout, Plot
 from kviz.lessons.worksheet.markdown import linked_pictures, markdown, plot_page
 from kviz.lessons.worksheet.pdf import pages
 from kviz.output import check_output, is_disposable, remove_leftovers, whole_file
 from kviz.progress import track
-from kviz.render.encode.pictures import encode
 from kviz.story.style import Style
 
 SUFFIXES = (".pdf", ".md")
@@ -78,4 +78,4 @@ def _text(text: str, draft: Path) -> None:
 
 
 def _png(plot: Plot, style: Style, draft: Path) -> None:
-    encode(plot_page(plot, style), draft)
+    encode_page(plot_page(plot, style), draft)

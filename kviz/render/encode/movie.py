@@ -19,8 +19,6 @@ from kviz.story.scene import Storyboard
 from kviz.story.style import MIN_SIDE
 from kviz.words import file_size, listing
 
-MOVIE_SUFFIXES = (".gif", ".mp4", ".webp")
-
 _UNITS = {
     "": 1,
     "b": 1,
