@@ -1,4 +1,8 @@
-"""The scripts and style sheets, joined so that a page can hold them."""
+"""The scripts and style sheets, joined so that a page can hold them.
+
+Only indentation and comments that fill their lines are left out. Nothing within a line is touched,
+so a string is safe as long as it stays on one line, which ESLint enforces.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +13,7 @@ from pathlib import Path
 STATIC = Path(__file__).with_name("static")
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";$', re.MULTILINE)
-_COMMENT = re.compile(r"^\s*(/\*.*?\*/|//[^\n]*)$| // [^\n]*$", re.MULTILINE | re.DOTALL)
+_COMMENT_LINES = re.compile(r"^ *(//.*|/\*((?!\*/)[\s\S])*\*/)$", re.MULTILINE)
 
 
 @cache
@@ -22,7 +26,7 @@ def script(entry: Path) -> str:
 
 @cache
 def stylesheet(*paths: Path) -> str:
-    return re.sub(r"(?<=[{};:,])\s+|\s+(?=\{)", "", "".join(map(_lean, paths)))
+    return "\n".join(map(_lean, paths))
 
 
 def modules(entry: Path) -> list[Path]:
@@ -32,5 +36,5 @@ def modules(entry: Path) -> list[Path]:
 
 
 def _lean(path: Path) -> str:
-    lines = _COMMENT.sub("", path.read_text("utf-8")).splitlines()
+    lines = _COMMENT_LINES.sub("", path.read_text("utf-8")).split("\n")
     return "\n".join(filter(None, map(str.strip, lines)))

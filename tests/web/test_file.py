@@ -80,6 +80,15 @@ def test_joined_scripts_declare_each_name_once_and_cannot_end_their_tag(entry):
     assert not re.search(r"</script|<!--|innerHTML|https?://(?!www.w3.org)", assets.script(entry))
 
 
+def test_joining_drops_comment_lines_and_leaves_strings_whole(tmp_path):
+    code = ['const a = "a // b";', "/* c */ const d = `e /* f */`;", "const g = 1; /* h */"]
+    script, sheet = tmp_path / "main.js", tmp_path / "main.css"
+    script.write_text("\n  ".join(["// gone", "/** also\n * gone */", *code]))
+    assert "\n".join(['"use strict";', *code, "})();"]) in assets.script(script)
+    sheet.write_text('/* gone */\np::after {\n  content: "a, b: c // d";\n}\n')
+    assert assets.stylesheet(sheet) == 'p::after {\ncontent: "a, b: c // d";\n}'
+
+
 @pytest.mark.parametrize(
     "values",
     [
