@@ -8,10 +8,13 @@ playground. So it holds the option as data, and each interface spells it in its 
 
 from __future__ import annotations
 
+import re
 import sys
 import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+_ONE_WORD = re.compile(r"[\w.,:+/%=-]+")  # what a shell takes without quotes
 
 
 class Option(NamedTuple):
@@ -30,12 +33,14 @@ def as_keyword(option: Option) -> str:
 
 
 def as_flag(option: Option) -> str:
-    """`--columns`, `-k 3`, `--standardize`, `--no-header` or `--missing=-999`."""
+    """`--columns`, `-k 3`, `--standardize`, `--no-header`, `--missing=-999` or `--init "0;5"`."""
     name, value = option.name.replace("_", "-"), option.value
     flag = "-k" if name == "k" else f"--no-{name}" if value is False else f"--{name}"
     if value is None or isinstance(value, bool):
         return flag
-    return f"{flag}{'=' if str(value).startswith('-') else ' '}{value}"
+    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    gap = "=" if text.startswith("-") else " "
+    return f"{flag}{gap}{text}" if _ONE_WORD.fullmatch(text) else f'{flag}{gap}"{text}"'
 
 
 class Message(str):

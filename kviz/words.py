@@ -74,7 +74,7 @@ def check_choice(what: str, value: object, choices: Iterable[str]) -> None:
         return
     near = get_close_matches(str(value), choices, n=1)
     hint = f" Did you mean '{near[0]}'?" if near else ""
-    raise KvizError(f"Unknown {what} {value!r}. Choose {listing(choices, 'or')}.{hint}")
+    raise KvizError(f"Unknown {what} {value!r}.", f"Choose {listing(choices, 'or')}.{hint}")
 
 
 def file_size(size: int) -> str:

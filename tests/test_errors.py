@@ -15,6 +15,9 @@ from kviz.errors import KvizError, Message, Option, as_flag, worded
         (Option("header", False), "header=False", "--no-header"),
         (Option("decimal", "comma"), "decimal='comma'", "--decimal comma"),
         (Option("missing", -999), "missing=-999", "--missing=-999"),
+        (Option("speed", 30.0), "speed=30.0", "--speed 30"),
+        (Option("init", "0,0;5,5"), "init='0,0;5,5'", '--init "0,0;5,5"'),
+        (Option("size", ""), "size=''", '--size ""'),
     ],
 )
 def test_each_interface_spells_an_option_in_its_own_terms(option, keyword, flag):

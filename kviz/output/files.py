@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kviz.errors import KvizError, warn
+from kviz.errors import KvizError, Message, Option, warn
 from kviz.output.signature import is_own, sign, signed_as
 from kviz.words import listing, some
 
@@ -23,7 +23,7 @@ Input = StrPath | int | None  # a path, or the descriptor of an open file
 
 def as_path(path: StrPath) -> Path:
     if not isinstance(path, str | os.PathLike):
-        raise KvizError(f"A {type(path).__name__} is not a path. Give a file's name, or a Path.")
+        raise KvizError(f"A {type(path).__name__} is not a path.", "Give a file's name, or a Path.")
     # "~draft.gif" is a file here, though Windows would take it for another user's home.
     is_bare = Path(path).name == os.fspath(path) != "~"
     return Path(path if is_bare else os.path.expanduser(path))
@@ -39,13 +39,16 @@ def check_output(
     target = as_path(path)
     if target.suffix.lower() not in suffixes:
         raise KvizError(
-            f"Cannot tell what to write as '{target}'. End its name in {listing(suffixes, 'or')}."
+            f"Cannot tell what to write as '{target}'.",
+            f"End its name in {listing(suffixes, 'or')}.",
         )
     with _writing(target):
         if target.is_dir():
-            raise KvizError(f"'{target}' is a folder. Name a file to write.")
+            raise KvizError(f"'{target}' is a folder.", "Name a file to write.")
         if not target.parent.is_dir():
-            raise KvizError(f"There is no folder '{target.parent}'. Create it, or write elsewhere.")
+            raise KvizError(
+                f"There is no folder '{target.parent}'.", "Create it, or write elsewhere."
+            )
         if target.exists():
             _check_replaceable(target, sources, force)
         # Only a real attempt tells: permissions say nothing of read-only or virtual file systems.
@@ -56,13 +59,15 @@ def check_output(
 def _check_replaceable(target: Path, sources: Iterable[Input], force: bool) -> None:
     found = (source for source in sources if source is not None and os.path.exists(source))
     if any(os.path.samestat(target.stat(), os.stat(source)) for source in found):
-        raise KvizError(f"'{target}' is the input. Choose another name for the output.")
+        raise KvizError(f"'{target}' is the input.", "Choose another name for the output.")
     if not target.is_file() or not os.access(target, os.W_OK):
-        raise KvizError(f"'{target}' is not a writable file. Choose another name.")
+        raise KvizError(f"'{target}' is not a writable file.", "Choose another name.")
     if not force and target.stat().st_size and not is_own(target):
         raise KvizError(
-            f"'{target}' holds something that kviz did not write, which would be lost. "
-            "Choose another name for the output, or replace it with --force."
+            f"'{target}' holds something that kviz did not write, which would be lost.",
+            Message(
+                "Choose another name for the output, or replace it with {}.", Option("force", True)
+            ),
         )
     target.open("r+b").close()  # Windows refuses this while another program has it open
 
@@ -73,7 +78,7 @@ def check_folder(folder: StrPath) -> Path:
     with _writing(path):
         nearest = next((p for p in (path, *path.absolute().parents) if p.exists()), path)
         if nearest.is_file():
-            raise KvizError(f"'{nearest}' is a file. Name a folder to write in.")
+            raise KvizError(f"'{nearest}' is a file.", "Name a folder to write in.")
         _new_draft(nearest).unlink()
     return path
 
@@ -164,4 +169,4 @@ def _writing(path: Path) -> Iterator[None]:
         else:
             remedy = "Choose another name or folder."
         reason = str(error.strerror or error).rstrip(".")
-        raise KvizError(f"Cannot write '{path}': {reason}. {remedy}") from error
+        raise KvizError(f"Cannot write '{path}': {reason}.", remedy) from error

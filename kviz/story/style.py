@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral, Real
 
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.keywords import check_keywords
 from kviz.story.choices import OVERLAYS, PRESETS, UNITS
 from kviz.story.theme import THEMES, Theme
@@ -50,8 +50,11 @@ class Style:
         if self.duration is not None:
             _check_range("duration", self.duration, 1, MAX_SECONDS, " seconds")
             if self.speed != 1:
-                raise KvizError("speed and duration both set the pace. Give only one of them.")
-        _ = self.pixels, self.look
+                raise KvizError(
+                    Message("{} and {} both set the pace.", Option("speed"), Option("duration")),
+                    "Give only one of them.",
+                )
+        _ = self.pixels, self.look  # each raises if the size or a colour is wrong
 
     @classmethod
     def of(cls, **options: object) -> Style:
@@ -65,13 +68,14 @@ class Style:
     @cached_property
     def look(self) -> Theme:
         own = items(self.colors)
-        return THEMES[self.theme].led_by(own) if own else THEMES[self.theme]
+        return THEMES[self.theme].with_colours(own) if own else THEMES[self.theme]
 
     @property
     def titled(self) -> bool:
         return self.shows("title") or self.title is not None
 
     def shows(self, overlay: str) -> bool:
+        """Whether neither `hide` nor the preset hides `overlay`."""
         return overlay not in (*items(self.hide), *PRESETS[self.preset][1])
 
 
@@ -80,14 +84,16 @@ def items(value: Iterable[str] | str | None) -> list[str]:
     if isinstance(value, str):
         return [item.strip() for item in value.split(",") if item.strip()]
     if value is not None and not isinstance(value, Iterable):
-        raise KvizError(f"{value!r} is not a list. Give one, or text with commas between.")
+        raise KvizError(f"{value!r} is not a list.", "Give one, or text with commas between.")
     return [] if value is None else list(value)
 
 
 def _check_range(name: str, value: object, low: float, high: float, unit: str = "") -> None:
     if not isinstance(value, Real) or not low <= float(value) <= high:
         fault = "out of range" if isinstance(value, Real) else "not a number"
-        raise KvizError(f"{name}={value!r} is {fault}. Choose from {low} to {high}{unit}.")
+        raise KvizError(
+            Message("{} is {}.", Option(name, value), fault), f"Choose from {low} to {high}{unit}."
+        )
 
 
 def _parse_size(size: object) -> tuple[int, int]:
@@ -99,11 +105,14 @@ def _parse_size(size: object) -> tuple[int, int]:
         sides = list(size)
     whole = [int(side) for side in sides if isinstance(side, Integral)]
     if len(sides) != 2 or len(whole) != 2:
-        raise KvizError(f"size={size!r} is not a width and height in pixels. Try 960x540.")
+        raise KvizError(
+            Message("{} is not a width and height in pixels.", Option("size", size)), "Try 960x540."
+        )
     width, height = whole
     if min(whole) < MIN_SIDE or max(whole) > MAX_SIDE or max(whole) > MAX_ASPECT * min(whole):
         raise KvizError(
-            f"The size {width}x{height} cannot be laid out. Keep each side from {MIN_SIDE} to "
-            f"{MAX_SIDE} pixels, and at most {MAX_ASPECT} times the other."
+            f"The size {width}x{height} cannot be laid out.",
+            f"Keep each side from {MIN_SIDE} to {MAX_SIDE} pixels, "
+            f"and at most {MAX_ASPECT} times the other.",
         )
     return width, height

@@ -17,6 +17,8 @@ RGB = tuple[int, int, int]
 PAPER, INK, MUTED, FAINT, PLAIN, BORDER, FIRST_HUE = range(7)
 
 MAX_OWN_COLOURS = 50
+_LEGIBLE_CONTRAST = 3  # WCAG's least for large text
+_VISIBLE_DIFFERENCE = 30  # from the paper, as a distance in RGB
 
 
 def _polygon(
@@ -66,13 +68,14 @@ class Theme:
     def legible_on(self, role: int) -> int:
         """The role, PAPER or INK, in which to write on `role`; the lighter while it reads well."""
         dark, light = sorted((PAPER, INK), key=lambda neutral: _luminance(self.colours[neutral]))
-        return light if contrast(self.colours[role], self.colours[light]) >= 3 else dark
+        legible = contrast(self.colours[role], self.colours[light]) >= _LEGIBLE_CONTRAST
+        return light if legible else dark
 
-    def led_by(self, colours: Sequence[str]) -> Theme:
+    def with_colours(self, colours: Sequence[str]) -> Theme:
         """This theme with the user's colours first, and its own most different ones after."""
         own = [self._parse(colour) for colour in colours]
         if len(own) > MAX_OWN_COLOURS:
-            raise KvizError(f"{len(own)} colours are too many. Give at most {MAX_OWN_COLOURS}.")
+            raise KvizError(f"{len(own)} colours are too many.", f"Give at most {MAX_OWN_COLOURS}.")
         spare = sorted(self.hues, key=lambda hue: -min(difference(hue, c) for c in own))
         return replace(self, hues=(*own, *spare)[: max(len(own), len(self.hues))])
 
@@ -81,13 +84,13 @@ class Theme:
 
         if not is_color_like(colour) or to_rgba(colour)[3] < 1:
             raise KvizError(
-                f"{colour!r} is not a solid colour. Use a name such as teal, or '#0072b2'."
+                f"{colour!r} is not a solid colour.", "Use a name such as teal, or '#0072b2'."
             )
         red, green, blue = (round(255 * channel) for channel in to_rgba(colour)[:3])
-        if difference((red, green, blue), self.neutrals[PAPER]) < 30:
+        if difference((red, green, blue), self.neutrals[PAPER]) < _VISIBLE_DIFFERENCE:
             raise KvizError(
-                f"The colour {colour!r} would not show on this theme's background. "
-                "Choose another colour or theme."
+                f"The colour {colour!r} would not show on this theme's background.",
+                "Choose another colour or theme.",
             )
         return red, green, blue
 
@@ -112,6 +115,7 @@ def to_hex(colour: RGB) -> str:
 
 
 def _luminance(colour: RGB) -> float:
+    """WCAG's relative luminance: sRGB's curve undone, and the channels weighted."""
     linear = [c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in colour]
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 

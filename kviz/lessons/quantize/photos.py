@@ -39,7 +39,7 @@ def read_photo(source: Any) -> Photograph:
     if isinstance(source, str | os.PathLike):
         file = as_path(source)
         if not file.is_file():
-            raise KvizError(f"There is no file '{source}'. Check the picture's name and folder.")
+            raise KvizError(f"There is no file '{source}'.", "Check the picture's name and folder.")
         path = str(file.resolve())
     elif not hasattr(source, "read"):
         return _decoded(_from_array(np.asarray(source)))
@@ -55,8 +55,8 @@ def read_photo(source: Any) -> Photograph:
         raise _too_large() from error
     except (OSError, ValueError, SyntaxError) as error:
         raise KvizError(
-            f"'{source}' is damaged, or is not a picture that kviz reads. "
-            "Save it again as JPEG or PNG."
+            f"'{source}' is damaged, or is not a picture that kviz reads.",
+            "Save it again as JPEG or PNG.",
         ) from error
 
 
@@ -71,7 +71,9 @@ def _decoded(image: Image.Image, path: str | None = None) -> Photograph:
     if image.has_transparency_data:
         alpha = np.asarray(image.convert("RGBA").getchannel("A"))
         if not alpha.any():
-            raise KvizError("The picture is wholly transparent. Choose one that shows something.")
+            raise KvizError(
+                "The picture is wholly transparent.", "Choose one that shows something."
+            )
     opaque = alpha is None or alpha.min() == 255
     return Photograph(np.asarray(_in_srgb(image, profile)), None if opaque else alpha, path)
 
@@ -99,11 +101,11 @@ def _from_array(values: np.ndarray) -> Image.Image:
     """Whole numbers are 8-bit, or 16-bit by their type or size; fractions run from 0 to 1."""
     if not values.size or values.shape[2:] not in ((), (3,), (4,)) or values.ndim < 2:
         raise KvizError(
-            f"An array of shape {values.shape} is not a picture. Give (height, width, 3)."
+            f"An array of shape {values.shape} is not a picture.", "Give (height, width, 3)."
         )
     if values.dtype.kind not in "buif" or not 0 <= values.min() <= values.max() <= 65535:
         raise KvizError(
-            "The picture's values are out of range. Give 0 to 1, 0 to 255 or 0 to 65535."
+            "The picture's values are out of range.", "Give 0 to 1, 0 to 255 or 0 to 65535."
         )
     if values.dtype != np.uint8:
         deep = values.dtype.str[1:] == "u2" or values.max() > 255
@@ -113,4 +115,6 @@ def _from_array(values: np.ndarray) -> Image.Image:
 
 
 def _too_large() -> KvizError:
-    return KvizError(f"The picture has over {MAX_PIXELS // 10**6} megapixels. Scale it down first.")
+    return KvizError(
+        f"The picture has over {MAX_PIXELS // 10**6} megapixels.", "Scale it down first."
+    )

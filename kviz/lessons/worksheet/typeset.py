@@ -17,7 +17,7 @@ from kviz.lessons.worksheet.blocks import (
     TableBlock,
     Working,
 )
-from kviz.render.text.fitting import fit
+from kviz.render.text.fitting import break_lines, fit
 from kviz.render.text.glyphs import one_line, width
 from kviz.story.marks import Bars, Box, Text
 from kviz.story.theme import FAINT, INK, MUTED, PLAIN
@@ -125,10 +125,10 @@ def _least_width(block: Block) -> float:
 
 def _paragraph(block: Paragraph, room: float) -> list[Strip]:
     indent, height = 10.0 * block.flagged, 1.42 * BODY
-    lead = _lines(block.lead, BODY, room - indent, bold=True) if block.lead else [""]
+    lead = break_lines(block.lead, BODY, room - indent, bold=True) if block.lead else [""]
     used = width(lead[-1] + " ", BODY, True) if block.lead else 0.0
     lines = [(line, "", 0.0) for line in lead[:-1]]
-    first, *rest = _lines(block.text, BODY, room - indent, used)
+    first, *rest = break_lines(block.text, BODY, room - indent, used)
     lines += [(lead[-1], first, used), *(("", line, 0.0) for line in rest)]
     strips = []
     for i, (bold, plain, x) in enumerate(lines, 1):
@@ -144,7 +144,7 @@ def _working(block: Working, room: float) -> list[Strip]:
     indent, height, strips = 22.0, 1.42 * SMALL, []
     for label, text in block.lines:
         tied = re.sub("([=≈+−/]) ", "\\1\xa0", text)  # a line breaks before a sign, not after it
-        lines = _lines(tied, SMALL, room - indent - 10)
+        lines = break_lines(tied, SMALL, room - indent - 10)
         for i, line in enumerate(lines):
             items = [text_at(indent + 10 * bool(i), height / 2, line, SMALL)]
             if label and not i:
@@ -152,21 +152,6 @@ def _working(block: Working, room: float) -> list[Strip]:
             strips.append(Strip(height, tuple(items), leads=i + 1 < len(lines)))
     # The last lines do not go over the page alone.
     return [*strips[:-3], *(replace(strip, leads=True) for strip in strips[-3:]), Strip(_GAP)]
-
-
-def _lines(text: str, size: float, room: float, used: float = 0.0, bold: bool = False) -> list[str]:
-    """All of `text`, in as many lines as it takes, after `used` points of the first."""
-    lines = [""]
-    for word in one_line(text).split(" "):
-        while width(word, size, bold) > room:
-            end = max(n for n in range(len(word)) if width(word[:n], size, bold) <= room)
-            lines, word, used = [*lines, word[:end], ""], word[end:], 0.0
-        longer = f"{lines[-1]} {word}" if lines[-1] else word
-        if used + width(longer, size, bold) <= room:
-            lines[-1] = longer
-        else:
-            lines, used = [*lines, word], 0.0
-    return lines
 
 
 def _widths(table: TableBlock) -> list[float]:

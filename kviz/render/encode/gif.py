@@ -15,8 +15,10 @@ from kviz.render.raster.painter import Film, Frame
 from kviz.render.raster.palette import CLEAR
 from kviz.words import file_size
 
-FASTEST = 50  # frames a second; browsers play a delay under 20 ms as 100 ms
-_LONGEST = 65535  # hundredths of a second
+MAX_FPS = 50  # browsers play a delay under 20 ms as 100 ms
+_TICKS = 100  # a second; delays are counted in these
+_MAX_DELAY = 65535
+_KEEP_FRAME = 1  # the disposal method by which each frame is drawn over the last
 
 # The largest GIF that GitHub, X and dev.to all accept.
 _SITE_BYTES, _SITE_FRAMES, _SITE_SIZE, _SITE_MEGAPIXELS = 5_000_000, 350, (1280, 1080), 200
@@ -26,17 +28,18 @@ def write_gif(film: Film, path: Path, loop: bool) -> int:
     """Returns the number of frames."""
     with path.open("wb") as file:
         first, frames = None, 0
-        for patch, delay in patches(film, per_second=100, shortest=2):
+        for patch, delay in patches(film, per_second=_TICKS, shortest=_TICKS // MAX_FPS):
             if first is None:
                 first = patch.frame
                 _write_header(file, first, loop)
             _write_patch(file, patch, delay, own_palette=patch.frame.palette is not first.palette)
             frames += 1
-        file.write(b";")
+        file.write(b";")  # the trailer
     return frames
 
 
 def beyond_site_limits(frames: int, pixels: tuple[int, int], size: int) -> list[str]:
+    """Each way in which a GIF of `size` bytes is too large for some sites."""
     (width, height), (widest, tallest) = pixels, _SITE_SIZE
     megapixels = frames * width * height / 1e6
     excess = []
@@ -64,9 +67,9 @@ def _write_patch(file: BinaryIO, patch: Patch, delay: int, own_palette: bool) ->
     chunks = GifImagePlugin.getdata(
         Frame(patch.pixels_or_clear(), patch.frame.palette).image(),
         offset=patch.corner,
-        duration=10 * min(delay, _LONGEST),
+        duration=1000 // _TICKS * min(delay, _MAX_DELAY),
         transparency=CLEAR,
-        disposal=1,
+        disposal=_KEEP_FRAME,
         include_color_table=own_palette,
     )
     file.writelines(chunks)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from kviz.errors import KvizError, warn
+from kviz.errors import KvizError, Message, Option, warn
 from kviz.output import SIGNATURE_BYTES, whole_file
-from kviz.render.encode.gif import FASTEST, beyond_site_limits, write_gif
+from kviz.render.encode.gif import MAX_FPS, beyond_site_limits, write_gif
 from kviz.render.raster.painter import film
 from kviz.story.scene import Storyboard
 from kviz.story.style import MIN_SIDE
@@ -31,9 +31,16 @@ _UNITS = {
 }
 _STILL = 10**6  # a stride that leaves only each scene's last frame
 
+# What is tried, in order, to meet a budget: an MP4's sharpness, then smoothness and pixels.
+_SOFTENINGS = (6, 12)
+_STRIDES_AND_ZOOMS = (
+    *((2, 1.0), (3, 1.0), (3, 0.8), (6, 0.8)),
+    *((_STILL, zoom) for zoom in (1, 0.8, 0.65, 0.5, 0.35)),
+)
+
 
 @dataclass(frozen=True)
-class Economy:
+class Reduction:
     """What a movie gives up to be smaller."""
 
     stride: int = 1  # of the frames in which things move, one in this many is kept
@@ -42,25 +49,35 @@ class Economy:
 
 
 def write_movie(story: Storyboard, path: Path, budget: int | None = None) -> None:
+    """Write the best movie that takes at most `budget` bytes, and say what it gave up."""
     suffix = path.suffix.lower()
     with whole_file(path) as draft:
         sizes = []
-        for economy in _economies(suffix, story.style.pixels):
-            excess = _encode(story, draft, suffix, economy)
+        for reduction in _reductions(suffix, story.style.pixels):
+            excess = _encode(story, draft, suffix, reduction)
             sizes.append(draft.stat().st_size + SIGNATURE_BYTES)
             if budget is None or sizes[-1] <= budget:
                 break
         else:
             raise KvizError(
                 f"'{path}' cannot fit in {file_size(budget or 0)}: at best it takes "
-                f"{file_size(min(sizes))}. Allow more, or try --preset minimal or --duration 10."
+                f"{file_size(min(sizes))}.",
+                Message(
+                    "Allow more, or try {} or {}.",
+                    Option("preset", "minimal"),
+                    Option("duration", 10),
+                ),
             )
     if len(sizes) > 1:
-        warn(f"To fit {file_size(budget or 0)}, '{path}' gave up {_losses(story, economy)}.")
+        warn(f"To fit {file_size(budget or 0)}, '{path}' gave up {_losses(story, reduction)}.")
     if excess:
         warn(
-            f"Some sites may refuse '{path}': it has {listing(excess)}. "
-            "Lower --fps, --duration or --size, or write an .mp4."
+            Message(
+                "Some sites may refuse '{}': it has {}. Lower {}, {} or {}, or write an .mp4.",
+                path,
+                listing(excess),
+                *map(Option, ("fps", "duration", "size")),
+            )
         )
 
 
@@ -88,15 +105,18 @@ def parse_budget(size: int | str | None) -> int | None:
         or found[2] not in _UNITS
         or not float(found[1])
     ):
-        raise KvizError(f"max_size={size!r} is not a file size. Write one as 500KB or 2MB.")
+        raise KvizError(
+            Message("{} is not a file size.", Option("max_size", size)),
+            "Write one as 500KB or 2MB.",
+        )
     return int(float(found[1]) * _UNITS[found[2]])
 
 
-def _encode(story: Storyboard, path: Path, suffix: str, economy: Economy) -> list[str]:
+def _encode(story: Storyboard, path: Path, suffix: str, reduction: Reduction) -> list[str]:
     """Write the movie, and return the ways in which it passes the limits of sites."""
-    style = replace(story.style, size=_zoomed(story.style.pixels, economy.zoom))
-    fps = min(style.fps, FASTEST) if suffix == ".gif" else style.fps
-    frames = film(replace(story, style=style), fps, economy.stride)
+    style = replace(story.style, size=_zoomed(story.style.pixels, reduction.zoom))
+    fps = min(style.fps, MAX_FPS) if suffix == ".gif" else style.fps
+    frames = film(replace(story, style=style), fps, reduction.stride)
     if suffix == ".gif":
         written = write_gif(frames, path, style.loop)
         return beyond_site_limits(written, style.pixels, path.stat().st_size)
@@ -105,42 +125,36 @@ def _encode(story: Storyboard, path: Path, suffix: str, economy: Economy) -> lis
 
         write_webp(frames, path, style.pixels, style.loop)
     else:
-        from kviz.render.encode.mp4 import SHARP, write_mp4
+        from kviz.render.encode.mp4 import QUANTIZER, write_mp4
 
-        write_mp4(frames, path, style.pixels, fps, SHARP + economy.softer)
+        write_mp4(frames, path, style.pixels, fps, QUANTIZER + reduction.softer)
     return []
 
 
-def _economies(suffix: str, pixels: tuple[int, int]) -> Iterator[Economy]:
+def _reductions(suffix: str, pixels: tuple[int, int]) -> Iterator[Reduction]:
     """From the best movie to the smallest."""
     softer = 0
-    yield Economy()
+    yield Reduction()
     if suffix == ".mp4":
-        for softer in (6, 12):
-            yield Economy(softer=softer)
-    steps = [
-        (2, 1.0),
-        (3, 1.0),
-        (3, 0.8),
-        (6, 0.8),
-        *((_STILL, z) for z in (1, 0.8, 0.65, 0.5, 0.35)),
-    ]
-    for stride, zoom in steps:
+        for softer in _SOFTENINGS:
+            yield Reduction(softer=softer)
+    for stride, zoom in _STRIDES_AND_ZOOMS:
         if min(_zoomed(pixels, zoom)) >= MIN_SIDE:
-            yield Economy(stride, zoom, softer)
+            yield Reduction(stride, zoom, softer)
 
 
 def _zoomed(pixels: tuple[int, int], zoom: float) -> tuple[int, int]:
+    """Even sides, as video needs: the width is rounded down and the height up."""
     width, height = pixels
     return pixels if zoom == 1 else (2 * int(width * zoom / 2), 2 * round(height * zoom / 2 + 0.49))
 
 
-def _losses(story: Storyboard, economy: Economy) -> str:
-    losses = ["some sharpness"] if economy.softer else []
-    if economy.stride == _STILL:
+def _losses(story: Storyboard, reduction: Reduction) -> str:
+    losses = ["some sharpness"] if reduction.softer else []
+    if reduction.stride == _STILL:
         losses.append("motion (each step is one still)")
-    elif economy.stride > 1:
-        losses.append(f"smoothness ({story.style.fps / economy.stride:.3g} frames a second)")
-    if economy.zoom < 1:
-        losses.append("pixels (it is {}x{})".format(*_zoomed(story.style.pixels, economy.zoom)))
+    elif reduction.stride > 1:
+        losses.append(f"smoothness ({story.style.fps / reduction.stride:.3g} frames a second)")
+    if reduction.zoom < 1:
+        losses.append("pixels (it is {}x{})".format(*_zoomed(story.style.pixels, reduction.zoom)))
     return listing(losses)

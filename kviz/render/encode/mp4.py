@@ -20,10 +20,12 @@ from kviz.output import is_broken_pipe
 from kviz.render.encode.patches import patches
 from kviz.render.raster.painter import Film, Frame
 
-SHARP = 24  # x264's quantizer; higher is smaller and softer
+QUANTIZER = 24  # x264's; higher is smaller and softer
 
 _RED, _BLUE = 0.2126, 0.0722  # BT.709's shares of luma
 _LUMA = np.array([_RED, 1 - _RED - _BLUE, _BLUE])
+# In video range, luma rises 219 from 16, and each chroma goes 112 either way from 128.
+_YUV_ZERO = [[16], [128], [128]]
 _TO_YUV = (
     np.array(
         [
@@ -60,8 +62,8 @@ def write_mp4(film: Film, path: Path, pixels: tuple[int, int], fps: float, quant
         lines = log.result().decode(errors="replace").strip().splitlines()
         reason = re.sub(r"\[.*? @ \w+\] ", "", lines[0]) if lines else ""
         raise KvizError(
-            f"ffmpeg failed: {reason.rstrip('.') or f'exit code {ffmpeg.returncode}'}. "
-            "Mend that, or write a .gif."
+            f"ffmpeg failed: {reason.rstrip('.') or f'exit code {ffmpeg.returncode}'}.",
+            "Mend that, or write a .gif.",
         )
 
 
@@ -82,7 +84,7 @@ def _start(path: Path, width: int, height: int, fps: float, quantizer: int) -> P
         return Popen(command, stdin=PIPE, stderr=PIPE, pipesize=1 << 20)
     except (OSError, RuntimeError) as error:
         raise KvizError(
-            f"Cannot start ffmpeg: {error}. Reinstall imageio-ffmpeg, or write a .gif."
+            f"Cannot start ffmpeg: {error}.", "Reinstall imageio-ffmpeg, or write a .gif."
         ) from error
 
 
@@ -112,4 +114,5 @@ def _padded(film: Film) -> Film:
 
 
 def _tables(palette: NDArray[np.uint8]) -> list[list[int]]:
-    return np.rint(_TO_YUV @ palette.T + [[16], [128], [128]]).astype(int).tolist()
+    """The Y, U and V of each palette index."""
+    return np.rint(_TO_YUV @ palette.T + _YUV_ZERO).astype(int).tolist()

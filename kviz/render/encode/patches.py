@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from kviz.render.raster.painter import Film, Frame
 
-_GAP = 1 + 2 + 4
+# Shifts that double reach every distance up to their sum: the longest gap that is closed.
+_SHIFTS = (1, 2, 4)
 
 
 class Patch(NamedTuple):
@@ -23,9 +24,9 @@ class Patch(NamedTuple):
 
         Short gaps between changes keep their colours, which pack better than clear specks do.
         """
-        kept = np.pad(self.changed.ravel(), _GAP)
-        for combine in (np.logical_or, np.logical_and):
-            for shift in (1, 2, 4):
+        kept = np.pad(self.changed.ravel(), sum(_SHIFTS))
+        for combine in (np.logical_or, np.logical_and):  # dilate, then erode
+            for shift in _SHIFTS:
                 kept = combine(kept[shift:], kept[:-shift])
         # CLEAR is all ones, which is what False gives when 1 is taken from it.
         return self.frame.pixels | (kept.view(np.uint8) - np.uint8(1)).reshape(self.changed.shape)
@@ -71,5 +72,5 @@ def _changes(before: Frame | None, after: Frame) -> NDArray[np.bool_]:
         return np.ones(after.pixels.shape, bool)
     if before.palette is after.palette:
         return before.pixels != after.pixels
-    old, new = (frame.palette @ [1 << 16, 1 << 8, 1] for frame in (before, after))
+    old, new = (frame.palette @ [1 << 16, 1 << 8, 1] for frame in (before, after))  # as 0xRRGGBB
     return old.take(before.pixels) != new.take(after.pixels)

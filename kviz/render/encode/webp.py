@@ -16,9 +16,11 @@ from PIL import Image
 
 from kviz.render.encode.patches import Patch, patches
 from kviz.render.raster.painter import Film
+from kviz.render.raster.palette import CLEAR
 
 _ANIMATED_WITH_ALPHA = 0x12
-_RIFF_HEADER = 12
+_RIFF_HEADER = 12  # bytes
+_MIN_DELAY = 11  # ms; browsers play a shorter one as 100 ms
 _AHEAD = 4  # patches being encoded while the next is painted
 
 
@@ -29,22 +31,23 @@ def write_webp(film: Film, path: Path, pixels: tuple[int, int], loop: bool) -> N
         file.write(_chunk(b"VP8X", _ANIMATED_WITH_ALPHA.to_bytes(4, "little") + canvas))
         file.write(_chunk(b"ANIM", bytes(4) + (0 if loop else 1).to_bytes(2, "little")))
         pending: deque[Future[bytes]] = deque()
-        for patch, delay in patches(film, per_second=1000, shortest=11, even=True):
+        for patch, delay in patches(film, per_second=1000, shortest=_MIN_DELAY, even=True):
             pending.append(pool.submit(_frame, patch, delay))
             if len(pending) > _AHEAD:
                 file.write(pending.popleft().result())
         file.writelines(frame.result() for frame in pending)
-        size = file.tell() - 8
+        size = file.tell() - 8  # of all that follows "RIFF" and this number
         file.seek(4)
         file.write(size.to_bytes(4, "little"))
 
 
 def _frame(patch: Patch, milliseconds: int) -> bytes:
-    opaque = np.column_stack([patch.frame.palette, np.full(256, 255, np.uint8)])
-    opaque[-1] = 0
+    rgba = np.column_stack([patch.frame.palette, np.full(256, 255, np.uint8)])
+    rgba[CLEAR] = 0
     image = Image.fromarray(patch.pixels_or_clear())
-    image.putpalette(opaque.tobytes(), "RGBA")
+    image.putpalette(rgba.tobytes(), "RGBA")
     still = io.BytesIO()
+    # In lossless mode, quality and method only set how hard the encoder tries.
     image.convert("RGBA").save(still, "WEBP", lossless=True, quality=20, method=1)
     left, top = patch.corner
     place = _three_bytes(left // 2, top // 2, image.width - 1, image.height - 1, milliseconds)

@@ -44,6 +44,8 @@ from kviz.story.marks import (
 )
 from kviz.story.theme import SHAPES, Theme
 
+POINTS_PER_INCH = 72
+
 _OUTLINES = [
     Path.unit_circle(),
     *(Path([*s, s[0]], closed=True) for s in list(SHAPES.values())[1:]),
@@ -181,7 +183,7 @@ class Artists:
         size = mark.size * self._unit
         span = glyphs.width(mark.text, size, mark.bold)
         width, height = span + 2 * PILL_PAD[0] * size, (1 + 2 * PILL_PAD[1]) * size
-        in_points = Affine2D().scale(1 / 72) + self._figure.dpi_scale_trans
+        in_points = Affine2D().scale(1 / POINTS_PER_INCH) + self._figure.dpi_scale_trans
         return FancyBboxPatch(
             (-span * ALIGN[mark.align] - PILL_PAD[0] * size, -height / 2),
             width,

@@ -11,12 +11,12 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox, BboxTransform, TransformedBbox
 
 from kviz.output import CREATOR
-from kviz.render.mpl.artists import Artists
+from kviz.render.mpl.artists import POINTS_PER_INCH, Artists
 from kviz.render.mpl.settings import own_settings
 from kviz.story.marks import Page
 from kviz.story.theme import PAPER, to_hex
 
-_DENSITY_DPI = 144
+_DENSITY_DPI = 144  # of density maps and photos, the only pixels in a vector file
 
 
 def write_svg(page: Page, path: Path) -> None:
@@ -43,11 +43,12 @@ def figure_of(page: Page, t: float = 1.0) -> Figure:
     """A figure in which a page unit is a point."""
     width, height = np.array(page.pixels) / page.scale
     paper = to_hex(page.theme.colours[PAPER])
-    figure = Figure((width / 72, height / 72), dpi=72 * page.scale, facecolor=paper)
+    inches = width / POINTS_PER_INCH, height / POINTS_PER_INCH
+    figure = Figure(inches, dpi=POINTS_PER_INCH * page.scale, facecolor=paper)
     for layer in page.layers:
         box, (left, right, bottom, top) = layer.viewport
         corners = np.array([[box.left, height - box.bottom], [box.right, height - box.top]])
-        place = TransformedBbox(Bbox(corners / 72), figure.dpi_scale_trans)
+        place = TransformedBbox(Bbox(corners / POINTS_PER_INCH), figure.dpi_scale_trans)
         transform = BboxTransform(Bbox([[left, bottom], [right, top]]), place)
         artists = Artists(figure, transform, layer.viewport, page.theme, page.scale)
         for artist in artists.of(layer.marks(t)):

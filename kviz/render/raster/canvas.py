@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from kviz.data.dataset import Points
 from kviz.render.raster import coverage
-from kviz.render.raster.coverage import Levels, Whole
+from kviz.render.raster.coverage import Indices, Levels
 from kviz.render.raster.palette import palette_of
 from kviz.render.text import glyphs
 from kviz.story.marks import (
@@ -37,6 +37,7 @@ Pixels = NDArray[np.uint8]
 Drawing = Callable[[], None]
 
 _MARGIN = 18  # page units around the layer, so that a mark on its edge needs no clipping
+_GROWTH_STEPS = 6  # sizes in which a dot that grows is drawn
 
 
 class Canvas:
@@ -54,7 +55,7 @@ class Canvas:
         self._drawings: dict[Mark, Drawing] = {}
         self._saved = self._all.copy()
         self._saved_depth = 0  # how many of the marks are in `_saved`
-        self._sprites: dict[tuple[object, ...], tuple[Whole, Whole]] = {}
+        self._sprites: dict[tuple[object, ...], tuple[Indices, Indices]] = {}
 
     def show(self, marks: Sequence[Mark]) -> bool:
         """Draw `marks` in place of the last ones, and tell whether they differ."""
@@ -97,18 +98,19 @@ class Canvas:
     def _place(self, xy: Points) -> Points:
         return self.viewport.within(xy) * self._scale + self._margin
 
-    def _centres(self, xy: Points) -> Whole:
+    def _centres(self, xy: Points) -> Indices:
         """Flat indices of the pixels that hold `xy`."""
         x, y = self._place(xy).astype(np.intp).T
         return y * self._all.shape[1] + x
 
-    def _offsets(self, levels: NDArray[np.integer]) -> tuple[Whole, NDArray[np.integer]]:
+    def _offsets(self, levels: NDArray[np.integer]) -> tuple[Indices, NDArray[np.integer]]:
         """A sprite's covered pixels, as flat offsets from its middle, and their values."""
         rows, columns = np.nonzero(levels)
         reach = len(levels) // 2
         return (rows - reach) * self._all.shape[1] + columns - reach, levels[rows, columns]
 
-    def _sparse(self, pixels: Whole, codes: Whole) -> Drawing:
+    def _sparse(self, pixels: Indices, codes: Indices) -> Drawing:
+        """Blend the palette's `codes` into scattered `pixels`, given as flat indices."""
         flat, table = self._flat, self._palette.table
 
         def draw() -> None:
@@ -116,7 +118,8 @@ class Canvas:
 
         return draw
 
-    def _dense(self, codes: Whole, left: int, top: int, on: Pixels | None = None) -> Drawing:
+    def _dense(self, codes: Indices, left: int, top: int, on: Pixels | None = None) -> Drawing:
+        """Blend a (height, width) block of `codes` into the canvas, or into the pixels `on`."""
         target = self._all if on is None else on
         place = target[max(top, 0) : top + codes.shape[0], max(left, 0) : left + codes.shape[1]]
         codes = codes[max(-top, 0) :, max(-left, 0) :][: place.shape[0], : place.shape[1]]
@@ -127,7 +130,7 @@ class Canvas:
 
         return draw
 
-    def _codes(self, role: int, levels: Levels) -> Whole:
+    def _codes(self, role: int, levels: Levels) -> Indices:
         self._palette.prepare(role)
         return self._palette.codes(role, levels)
 
@@ -174,12 +177,16 @@ class Canvas:
         centres, radius = self._centres(mark.xy), mark.radius * self._scale
         kinds = mark.shapes.astype(np.intp)
         if mark.growth is not None:
-            kinds += len(SHAPES) * np.maximum(mark.growth * 6, 1).round().astype(np.intp)
-        # Where dots overlap, a pixel goes to the one that covers most of it.
+            kinds += len(SHAPES) * np.maximum(mark.growth * _GROWTH_STEPS, 1).round().astype(
+                np.intp
+            )
+        # Where dots overlap, a pixel goes to the one that covers most of it: a key holds the
+        # level in its high byte and the role in its low one, and the largest key wins.
         best = np.zeros(self._flat.size, np.uint16)
         for kind in np.flatnonzero(np.bincount(kinds)).tolist():
-            sixths, index = divmod(kind, len(SHAPES))
-            offsets, levels = self._offsets(coverage.shape(index, radius * (sixths or 6) / 6))
+            grown, index = divmod(kind, len(SHAPES))
+            size = radius * (grown or _GROWTH_STEPS) / _GROWTH_STEPS
+            offsets, levels = self._offsets(coverage.shape(index, size))
             order = levels.argsort(kind="stable")
             chosen = np.flatnonzero(kinds == kind)
             pixels = (offsets[order, None] + centres[chosen]).ravel()
@@ -196,14 +203,16 @@ class Canvas:
         fills = [None] * count if mark.fill is None else each(mark.fill, count).tolist()
         looks = zip(each(mark.edge, count).tolist(), fills, mark.texts or [""] * count)
         offsets, codes = zip(*(self._sprite(mark, *look) for look in looks))
-        pixels = np.concatenate(offsets) + centres.repeat([len(each) for each in offsets])
+        pixels = np.concatenate(offsets) + centres.repeat([len(sprite) for sprite in offsets])
         all_codes = np.concatenate(codes)
-        if mark.fill is None:
+        if mark.fill is None:  # where rings cross, the best-covered entry comes last and is kept
             order = (all_codes >> 8).astype(np.uint16).argsort(kind="stable")
             pixels, all_codes = pixels[order], all_codes[order]
         return self._sparse(pixels, all_codes)
 
-    def _sprite(self, mark: Discs, edge: int, fill: int | None, text: str) -> tuple[Whole, Whole]:
+    def _sprite(
+        self, mark: Discs, edge: int, fill: int | None, text: str
+    ) -> tuple[Indices, Indices]:
         key = mark.radius, mark.edge_width, edge, fill, text
         if key not in self._sprites:
             radius = mark.radius * self._scale

@@ -14,18 +14,21 @@ from kviz.story.marks import SOLID, STEPS
 from kviz.story.theme import SHAPES
 
 Levels = NDArray[np.uint8]
-Whole = NDArray[np.intp]
+Indices = NDArray[np.intp]
+
+_MARKER_REACH = 1.55  # radii from a marker's middle to its farthest corner, the star's
 
 
 def levels_of(mask: NDArray[np.uint8]) -> Levels:
+    """A text's coverage, from 0 to 255, as levels."""
     return _TEXT_LEVELS.take(mask)
 
 
 @lru_cache(512)
 def shape(index: int, radius: float) -> Levels:
     """A marker, centred on the middle pixel."""
-    reach = math.ceil(1.55 * radius)
-    fine = max(2, min(16, 128 // reach))
+    reach = math.ceil(_MARKER_REACH * radius)
+    fine = max(2, min(16, 128 // reach))  # samples along a pixel's side; fewer for a large marker
     side = (2 * reach + 1) * fine
     outline = np.array(list(SHAPES.values())[index]) * (1, -1) * radius * fine + (side - 1) / 2
     image = Image.new("L", (side, side))
@@ -47,6 +50,7 @@ def plate(width: int, height: int, radius: float) -> Levels:
 
 
 def stepped(coverage: Points, steps: int = STEPS) -> Levels:
+    """Coverage from 0 to 1 as one of `steps` levels. The quarter keeps a whole level whole."""
     return (np.rint(coverage * steps) * (SOLID / steps) + 0.25).astype(np.uint8)
 
 
@@ -60,11 +64,12 @@ def segments(
     row: int,
     dash: tuple[float, float] | None,
     shades: int,
-) -> tuple[Whole, Levels, Whole]:
+) -> tuple[Indices, Levels, Indices]:
     """Lines with round ends -> flat pixel indices (in rows of `row`), levels, and owning lines.
 
     Each line is walked along its longer axis, and a few pixels are measured across each step.
     """
+    # Steep lines have x and y swapped, so that every line is walked along x.
     steep = np.abs(ends[:, 1] - starts[:, 1]) > np.abs(ends[:, 0] - starts[:, 0])
     a, b = (np.where(steep[:, None], xy[:, ::-1], xy) - 0.5 for xy in (starts, ends))
     length = np.hypot(*(b - a).T)
@@ -72,10 +77,11 @@ def segments(
     half = width / 2 + 0.5
     first = np.ceil(np.minimum(a[:, 0], b[:, 0]) - half)
     steps = (np.maximum(a[:, 0], b[:, 0]) + half - first).astype(np.intp) + 1
-    facts = np.array([first - (np.cumsum(steps) - steps), *a.T, ux, uy, length], np.float32)
-    x, ax, ay, ux, uy, length = facts.repeat(steps, axis=1)
+    lines = np.array([first - (np.cumsum(steps) - steps), *a.T, ux, uy, length], np.float32)
+    x, ax, ay, ux, uy, length = lines.repeat(steps, axis=1)
     x += np.arange(len(x), dtype=np.float32)
 
+    # Each pixel's distance from its line: along it, beside it, and past its end or its dash's.
     dx = x - ax
     span = half * math.sqrt(2)
     across = np.arange(math.ceil(2 * span), dtype=np.float32)[:, None]

@@ -41,6 +41,7 @@ class Painter:
         self._pixels = np.empty((0, 0), np.uint8)
 
     def paint(self, page: Page, t: float = 1.0) -> Frame:
+        """The page when its scene has moved by `t`, from 0 to 1."""
         exposed = page is not self._page
         if exposed:
             self._turn_to(page)
@@ -54,11 +55,7 @@ class Painter:
 
     def _turn_to(self, page: Page) -> None:
         last, self._page = self._page, page
-        alike = last and (last.pixels, last.scale, last.theme) == (
-            page.pixels,
-            page.scale,
-            page.theme,
-        )
+        alike = last is not None and _surface(last) == _surface(page)
         kept = {canvas.viewport: canvas for canvas in self._canvases if alike}
         self._canvases = [
             kept.pop(viewport) if viewport in kept else Canvas(viewport, page.scale, page.theme)
@@ -67,7 +64,13 @@ class Painter:
         self._pixels = np.full(page.pixels[::-1], PAPER, np.uint8)
 
 
+def _surface(page: Page) -> tuple[object, ...]:
+    """What must stay the same for a canvas to be used again."""
+    return page.pixels, page.scale, page.theme
+
+
 def film(story: Storyboard, fps: float, stride: int = 1) -> Film:
+    """The story's frames. Of those in which things move, one in every `stride` is painted."""
     composer, painter = Composer(story.style), Painter()
     scene = page = None
     timeline = list(moments(story, fps, stride))

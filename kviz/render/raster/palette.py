@@ -16,7 +16,7 @@ LEVELS = SOLID + 1
 _MOST_BLENDED = 64  # hues; more leave no room for steps between them, so their edges are hard
 
 # Lightness, and two differences of hue that count for more: a tinged grey shows as a stain.
-_SEEN = np.array([[1, 3, 0], [1, -3, -3], [1, 0, 3]], np.float32)
+_PERCEPTUAL = np.array([[1, 3, 0], [1, -3, -3], [1, 0, 3]], np.float32)
 
 
 class Palette:
@@ -53,8 +53,9 @@ class Palette:
         rgb = self.rgb[: self.size].astype(np.float32)
         amounts = np.arange(1, SOLID, dtype=np.float32)[:, None, None] / SOLID
         # Whole numbers below 2²⁴ are exact in float32, so every machine picks the same index.
-        seen = rgb @ _SEEN
-        nearest = np.vstack([-2 * _SEEN @ seen.T, (seen * seen).sum(axis=1)])
+        seen = rgb @ _PERCEPTUAL
+        # (r, g, b, 1) @ nearest is the squared distance to each colour, less a constant.
+        nearest = np.vstack([-2 * _PERCEPTUAL @ seen.T, (seen * seen).sum(axis=1)])
         wanted = np.ones((SOLID - 1, self.size, 4), np.float32)
         for role in np.flatnonzero(np.bincount(np.ravel(roles))):
             if not self._ready[role]:
@@ -71,6 +72,7 @@ def palette_of(theme: Theme) -> Palette:
 def _between(theme: Theme) -> list[RGB]:
     """In order of need, since a theme with many hues has room for only the first."""
     paper, ink, tint = theme.colours[PAPER], theme.colours[INK], theme.tint_strength
+    # The levels of coverage that soft edges and density maps use, the most needed first.
     edges = [level / SOLID for level in (9, 3, 6, 12)]
     densities = [level / SOLID for level in (4, 7, 10, 13, 5, 8, 11, 14)]
     tints = [mix(paper, hue, tint) for hue in theme.hues]
@@ -81,9 +83,9 @@ def _between(theme: Theme) -> list[RGB]:
     return [
         *steps([paper, paper], [ink, theme.colours[MUTED]], edges),
         *steps([paper, *tints], [theme.colours[PLAIN], *theme.hues], edges + densities),
-        *steps(tints, [paper] * len(tints), [0.5]),
-        *steps(tints, [ink] * len(tints), edges[:3]),
+        *steps(tints, [paper] * len(tints), [0.5]),  # a region's border
+        *steps(tints, [ink] * len(tints), edges[:3]),  # ink's edge on a region
         *steps(tints, theme.hues, [0.1]),
-        *steps(theme.hues, [ink] * len(tints), [0.4, 0.2]),
+        *steps(theme.hues, [ink] * len(tints), [0.4, 0.2]),  # ink's edge on a hue
         *steps([paper], [ink], densities),
     ]

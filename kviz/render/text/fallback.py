@@ -24,7 +24,8 @@ from kviz.errors import warn
 from kviz.render.mpl.settings import own_settings
 
 _BASE = "DejaVu Sans"  # comes with matplotlib
-_MEASURED_AT = 100
+_MEASURED_AT = 100  # the size at which widths are measured
+_SLACK = 1.02  # room to spare, since widths do not scale exactly with the size
 # Hebrew to Sinhala, with Arabic and the scripts of India between; Tibetan and Myanmar; Khmer.
 _COMPLEX_SCRIPT = re.compile("[\u0590-\u0dff\u0f00-\u109f\u1780-\u17ff]")
 
@@ -49,12 +50,13 @@ def width(text: str, bold: bool) -> float:
         else:
             shown, font = drawable(text, _MEASURED_AT, bold)
             length = RendererAgg(1, 1, 72).get_text_width_height_descent(shown, font, False)[0]
-    return 1.02 * length / _MEASURED_AT
+    return _SLACK * length / _MEASURED_AT
 
 
 def mask(
     text: str, size: float, bold: bool, shape: tuple[int, int], origin: tuple[int, int]
 ) -> NDArray[np.uint8]:
+    """(height, width) coverage of `text`, whose baseline starts at the pixel `origin`."""
     with own_settings():
         if _beyond_matplotlib(text) and features.check("raqm"):
             image, x = Image.new("L", shape[::-1]), float(origin[0])

@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from kviz.render.text.glyphs import one_line, width
 
 _LONGEST = 400  # characters; no line holds more
+_LEADING = 1.36  # from one baseline to the next, as a share of the size
+
+# The shares of its size at which a text is tried, before it is cut short.
+_LINE_SHARES = (1, 0.92, 0.84)
+_PARAGRAPH_SHARES = (*_LINE_SHARES, 0.76)
 
 
 def fit(text: str, size: float, room: float, bold: bool = False) -> tuple[str, float]:
     """One line and its size: a little smaller if that is enough, or else cut short as well."""
     text = one_line(text)[:_LONGEST]
-    for share in (1, 0.92, 0.84):
+    for share in _LINE_SHARES:
         if width(text, size * share, bold) <= room:
             return text, size * share
-    return cut(text, size * 0.84, room, bold), size * 0.84
+    smallest = size * _LINE_SHARES[-1]
+    return cut(text, smallest, room, bold), smallest
 
 
 def cut(text: str, size: float, room: float, bold: bool = False) -> str:
+    """One line, which ends in an ellipsis if `text` is too long."""
     text = one_line(text)[:_LONGEST]
     if width(text, size, bold) <= room:
         return text
@@ -31,8 +39,8 @@ def cut(text: str, size: float, room: float, bold: bool = False) -> str:
 def wrap(text: str, size: float, room: float, height: float) -> tuple[list[str], float]:
     """Lines that fit `room` by `height`, and their size. Breaks favour sentence ends."""
     text = one_line(text)[:_LONGEST]
-    for share in (1, 0.92, 0.84, 0.76):
-        most = max(int(height / leading(size * share) + 1e-6), 1)
+    for share in _PARAGRAPH_SHARES:
+        most = max(int(height / leading(size * share) + 1e-6), 1)  # an exact fit must count
         for pieces in (re.split(r"(?<=[.?]) ", text), text.split(" ")):
             lines = _fill(pieces, size * share, room)
             if len(lines) <= most and all(width(line, size * share) <= room for line in lines):
@@ -42,18 +50,40 @@ def wrap(text: str, size: float, room: float, height: float) -> tuple[list[str],
 
 
 def leading(size: float) -> float:
-    return 1.36 * size
+    return _LEADING * size
 
 
-def _fill(pieces: list[str], size: float, room: float) -> list[str]:
-    lines: list[str] = []
-    used = space = width(" ", size)
+def break_lines(
+    text: str, size: float, room: float, used: float = 0.0, bold: bool = False
+) -> list[str]:
+    """All of `text` at one size, in as many lines as it takes, after `used` of the first."""
+    words = one_line(text).split(" ")
+    pieces = [piece for word in words for piece in _split_word(word, size, room, bold)]
+    return _fill(pieces, size, room, used, bold)
+
+
+def _split_word(word: str, size: float, room: float, bold: bool) -> Iterator[str]:
+    """`word` in pieces, if it is wider than a line."""
+    while len(word) > 1 and width(word, size, bold) > room:
+        end = 1
+        while width(word[: end + 1], size, bold) <= room:
+            end += 1
+        yield word[:end]
+        word = word[end:]
+    yield word
+
+
+def _fill(
+    pieces: list[str], size: float, room: float, used: float = 0.0, bold: bool = False
+) -> list[str]:
+    """Put on each line as many `pieces` as fit."""
+    lines = [""]
     for piece in pieces:
-        needed = width(piece, size)
-        if lines and used + space + needed <= room:
-            lines[-1] += " " + piece
-            used += space + needed
+        longer = f"{lines[-1]} {piece}" if lines[-1] else piece
+        at_margin = not lines[-1] and not used
+        if at_margin or used + width(longer, size, bold) <= room:
+            lines[-1] = longer
         else:
             lines.append(piece)
-            used = needed
+            used = 0.0
     return lines

@@ -18,7 +18,10 @@ CAP_HEIGHT = 0.727  # these three are shares of the size
 ASCENT, DESCENT = 1.0, 0.3
 
 _MASTER = 128  # each glyph is drawn once at this size, and reduced to every other
+_SHEET = 9 * _MASTER // 4  # the side of a master's image, with room for accents and descenders
+_ORIGIN = _MASTER // 2, 3 * _MASTER // 2  # the glyph's origin in it
 _PHASES = 3  # places within a pixel at which a glyph can start
+# Latin with its European and Vietnamese accents, Greek, Cyrillic, punctuation and some signs.
 _BUNDLED = re.compile(
     "[ -~\xa0-\xac\xae-\u0148\u014a-\u017f\u0218-\u021b\u0391-\u03a1\u03a3-\u03ce\u0400-\u045f"
     "\u1ea0-\u1ef9\u2010-\u2026\u2070\u2074-\u2089€₹™←→−√∞≈≠≤≥]*"
@@ -84,22 +87,22 @@ def _advance(character: str, bold: bool) -> float:
 
 @cache
 def _master(character: str, bold: bool) -> tuple[Image.Image, tuple[float, ...]]:
-    """The glyph with its origin at (_MASTER / 2, 1.5 × _MASTER), and its box about the origin."""
-    image = Image.new("L", (9 * _MASTER // 4, 9 * _MASTER // 4))
-    origin = _MASTER // 2, 3 * _MASTER // 2
-    ImageDraw.Draw(image).text(origin, character, 255, _font(bold), anchor="ls")
-    box = image.getbbox() or (*origin, origin[0] + 1, origin[1] + 1)
-    return image, tuple(edge - start for edge, start in zip(box, origin * 2))
+    """The glyph at the master size, and its left, top, right and bottom from its origin."""
+    image = Image.new("L", (_SHEET, _SHEET))
+    ImageDraw.Draw(image).text(_ORIGIN, character, 255, _font(bold), anchor="ls")
+    box = image.getbbox() or (*_ORIGIN, _ORIGIN[0] + 1, _ORIGIN[1] + 1)
+    return image, tuple(edge - start for edge, start in zip(box, _ORIGIN * 2))
 
 
 @lru_cache(4096)
 def _glyph(character: str, size: float, bold: bool, phase: int) -> tuple[Mask, int, int]:
+    """The glyph's coverage at `size` pixels, and its left and top from its origin."""
     image, box = _master(character, bold)
     ratio, shift = size / _MASTER, phase / _PHASES
     left, right = math.floor(box[0] * ratio + shift), math.ceil(box[2] * ratio + shift)
     top, bottom = math.floor(box[1] * ratio), math.ceil(box[3] * ratio)
-    x = np.clip((np.array([left, right]) - shift) / ratio + _MASTER / 2, 0, image.width)
-    y = np.clip(np.array([top, bottom]) / ratio + 1.5 * _MASTER, 0, image.height)
+    x = np.clip((np.array([left, right]) - shift) / ratio + _ORIGIN[0], 0, image.width)
+    y = np.clip(np.array([top, bottom]) / ratio + _ORIGIN[1], 0, image.height)
     source = x[0], y[0], x[1], y[1]
     glyph = image.resize((right - left, bottom - top), Image.Resampling.BOX, source)
     return np.asarray(glyph), left, top
