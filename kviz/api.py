@@ -10,6 +10,7 @@ from kviz import export, methods
 from kviz.data import ReadOptions
 from kviz.inputs import advise_on_scale, as_dataset, as_trace
 from kviz.keywords import check_keywords, keywords_of
+from kviz.methods import RunOptions
 from kviz.output import (
     ANIMATION_SUFFIXES,
     MOVIE_SUFFIXES,
@@ -45,13 +46,13 @@ def record(
     data: Any,
     k: int | None = None,
     *,
-    init: str | ArrayLike = "random",
-    seed: int = 0,
-    metric: str = "euclidean",
-    standardize: bool = False,
-    n_init: int = 1,
-    tol: float = 0.0,
-    max_iter: int = 300,
+    init: str | ArrayLike = RunOptions.init,
+    seed: int = RunOptions.seed,
+    metric: str = RunOptions.metric,
+    standardize: bool = RunOptions.standardize,
+    n_init: int = RunOptions.n_init,
+    tol: float = RunOptions.tol,
+    max_iter: int = RunOptions.max_iter,
     iterations: int | None = None,
     columns: Any = None,
     exclude: Any = None,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 from kviz import data as sources
 from kviz.data import Dataset, ReadOptions, surprises
 from kviz.errors import DataWarning, KvizError, Message, Option, warn
-from kviz.keywords import check_keywords, keywords_of
+from kviz.keywords import check_keywords
 from kviz.output import (
     StrPath,
 )
@@ -55,18 +55,18 @@ def as_dataset(data: Any, **options: Any) -> Dataset:
 
 
 def read_and_split(
-    data: Any, options: dict[str, Any], taker: Callable[..., Any] | None = None
+    data: Any, options: dict[str, Any], keywords: Sequence[str] = ()
 ) -> tuple[Dataset, dict[str, Any]]:
-    """`data` read with those `options` that concern reading, and the others, meant for `taker`."""
-    if taker:
-        check_keywords(options, [*keywords_of(taker), *ReadOptions.names()])
+    """`data` read with those `options` that concern reading, and the others: of `keywords`."""
+    if keywords:
+        check_keywords(options, [*keywords, *ReadOptions.names()])
     reading = {name: options[name] for name in ReadOptions.names() if name in options}
     rest = {name: value for name, value in options.items() if name not in reading}
     if is_trace(data):
         data = as_trace(data)
         rest = {"metric": data.metric, "standardize": data.standardized} | rest
     dataset = as_dataset(data, **reading)
-    if taker:
+    if keywords:
         advise_on_scale(data, dataset, rest.get("standardize", False))
     return dataset, rest
 

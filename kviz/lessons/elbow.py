@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kviz import export, inputs
-from kviz.lessons.sweep import Sweep, sweep
+from kviz.lessons.sweep import SWEEP_KEYWORDS, Sweep, sweep
 from kviz.output import ANIMATION_SUFFIXES, STILL_SUFFIXES, StrPath, check_output
 from kviz.story.narrate.charts import around, labelled, subtitle, y_limits
 from kviz.story.narrate.lloyd import Script
@@ -30,7 +30,7 @@ ELBOW_SUFFIXES = (*STILL_SUFFIXES, *ANIMATION_SUFFIXES)
 
 def elbow(data: Any, ks: Iterable[int] | None = None, **options: Any) -> Elbow:
     """The best clustering for each of `ks` (by default 1 to 9). It takes `record`'s keywords."""
-    dataset, run_options = inputs.read_and_split(data, options, sweep)
+    dataset, run_options = inputs.read_and_split(data, options, SWEEP_KEYWORDS)
     return Elbow(**vars(sweep(dataset, ks, **run_options)))
 
 

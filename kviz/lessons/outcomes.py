@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from kviz.data import Dataset
 from kviz.data.limits import MAX_VALUES
-from kviz.errors import KvizError
-from kviz.methods import Plan, Space
+from kviz.errors import KvizError, Message, Option
+from kviz.methods import Plan, RunOptions
 from kviz.methods.starts import is_start_name
 from kviz.story.narrate.summary import TextTable, cost_phrase, with_agreement
 from kviz.trace import Trace
 from kviz.trace.arrays import Labels
 from kviz.trace.limits import whole_number
-from kviz.words import count, distinct_numbers, percent
+from kviz.words import count, distinct_numbers, number, percent
 
+RESTART_KEYWORDS = ("k", "runs", *RunOptions.names(without=("k", "n_init")))
 MAX_RUNS = 10_000
+
+_MOST_LABELS = 5 * MAX_VALUES  # in all the traces together, at a byte each
 _SEEDS_SHOWN = 5
+_SURE_DIGITS = 13  # costs that differ only beyond these are equal but for rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +64,9 @@ class Outcomes:
     def table(self) -> TextTable:
         commonest, rows = self.commonest, []
         for i, (outcome, cost) in enumerate(zip(self.outcomes, self._costs())):
-            seeds = [*map(str, outcome.seeds[:_SEEDS_SHOWN]), *"…" * (outcome.count > _SEEDS_SHOWN)]
+            seeds = [str(seed) for seed in outcome.seeds[:_SEEDS_SHOWN]]
+            if outcome.count > _SEEDS_SHOWN:
+                seeds.append("…")
             notes = {
                 "best": i == 0,
                 "most frequent": outcome is commonest and outcome.count > 1,
@@ -115,44 +122,34 @@ class Outcomes:
     def _tally(self, outcome: Outcome) -> str:
         return f"{count(outcome.count, 'start')} ({self._share(outcome)}; seed {outcome.seeds[0]})"
 
-    def _gap(self, outcome: Outcome) -> str:
+    def _excess(self, outcome: Outcome) -> float:
+        """Its epsilon above the best's: as a fraction, or as it is if the best's is 0."""
         lowest = self.outcomes[0].epsilon
-        if not lowest:
-            return distinct_numbers([outcome.epsilon])[0]
-        return percent(round(outcome.epsilon / lowest - 1, 13))
+        return round(outcome.epsilon / lowest - 1, _SURE_DIGITS) if lowest else outcome.epsilon
+
+    def _gap(self, outcome: Outcome) -> str:
+        excess = self._excess(outcome)
+        return percent(excess) if self.outcomes[0].epsilon else number(excess)
 
     def _standing(self, outcome: Outcome) -> str:
-        gap = self._gap(outcome)
-        return "equal to the best" if gap in ("0", "0%") else f"{gap} above the best"
+        if not self._excess(outcome):
+            return "equal to the best"
+        return f"{self._gap(outcome)} above the best"
 
 
 def many_starts(
-    dataset: Dataset,
-    k: int | None = None,
-    runs: int = 20,
-    *,
-    init: str = "random",
-    seed: int = 0,
-    metric: str = "euclidean",
-    standardize: bool = False,
-    tol: float = 0.0,
-    max_iter: int = 300,
-    iterations: int | None = None,
+    dataset: Dataset, k: int | None = None, runs: int = 20, **keywords: Any
 ) -> Outcomes:
-    """Run from seeds `seed` to `seed + runs - 1`, and group the runs that end alike."""
-    runs = whole_number("runs", runs, 1, min(MAX_RUNS, 5 * MAX_VALUES // len(dataset.points)))
-    if not is_start_name(init):
-        raise KvizError("Given centroids make only one start. Name a method as init.")
-    plan = Plan(
-        Space(dataset, metric, standardize),
-        k,
-        init=init,
-        seed=seed,
-        n_init=runs,
-        tol=tol,
-        max_iter=max_iter,
-        iterations=iterations,
-    )
+    """Run from seeds `seed` to `seed + runs - 1`, and group the runs that end alike.
+
+    It takes `RESTART_KEYWORDS`.
+    """
+    runs = whole_number("runs", runs, 1, min(MAX_RUNS, _MOST_LABELS // len(dataset.points)))
+    options = RunOptions(k, n_init=runs, **keywords)
+    if not is_start_name(options.init):
+        remedy = Message("Name a method as {}.", Option("init"))
+        raise KvizError("Given centroids make only one start.", remedy)
+    plan = Plan.of(dataset, options)
     traces = tuple(attempt.trace() for attempt in plan.attempts())
     groups: dict[bytes, list[Trace]] = {}
     for trace in traces:
@@ -165,6 +162,7 @@ def many_starts(
 def _fingerprint(labels: Labels, k: int) -> bytes:
     """The same for two labellings just when they part the points alike."""
     raw = labels.tobytes()
+    # Renumber the clusters in the order of their first points. An empty one (-1) goes last.
     firsts = [raw.find(cluster) % (len(labels) + 1) for cluster in range(k)]
     ranks = np.argsort(np.argsort(firsts)).astype(np.uint8)
     return hashlib.sha256(ranks.take(labels).data).digest()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kviz import export, inputs
-from kviz.lessons.outcomes import Outcomes, many_starts
+from kviz.lessons.outcomes import RESTART_KEYWORDS, Outcomes, many_starts
 from kviz.output import STILL_SUFFIXES, StrPath, check_output
 from kviz.render.compose.sheet import Cell, grid_page
 from kviz.story.narrate.charts import subtitle
@@ -20,7 +20,7 @@ MOST_PICTURED = 24
 
 def restarts(data: Any, k: int | None = None, runs: int = 20, **options: Any) -> Restarts:
     """Run from `runs` seeds, and group the runs that end alike. It takes `record`'s keywords."""
-    dataset, run_options = inputs.read_and_split(data, options, many_starts)
+    dataset, run_options = inputs.read_and_split(data, options, RESTART_KEYWORDS)
     return Restarts(**vars(many_starts(dataset, k, runs, **run_options)))
 
 

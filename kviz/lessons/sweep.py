@@ -4,29 +4,30 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kviz.data import Dataset
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message
 from kviz.lessons.silhouette import sample_size, silhouettes
-from kviz.methods import Plan, Space
-from kviz.methods.lloyd.loop import farthest_points
+from kviz.methods import Plan, RunOptions, Space
 from kviz.methods.starts import is_start_name
 from kviz.progress import track, watching
 from kviz.story.narrate.summary import TextTable, cost_phrase, with_agreement
 from kviz.story.view.projection import principal_plane
 from kviz.trace import MAX_K, Trace
 from kviz.trace.arrays import Floats, frozen
-from kviz.trace.limits import whole_number
+from kviz.trace.limits import as_given, whole_number
 from kviz.words import count, distinct_numbers, percent
+
+SWEEP_KEYWORDS = ("ks", "n_init", *RunOptions.names(without=("k", "n_init", "iterations")))
 
 _DEFAULT_KS = 9
 _SMALL = 2_000  # up to this many points, every start is run to its end
-_HEAT_TOL = 3e-4
 
 # Slopes are those of log ε against log k, which is straight for data with no clusters.
 _CORNER = 2.2  # the slope into k over the slope out of it
@@ -68,36 +69,31 @@ class Sweep:
 
 
 def sweep(
-    dataset: Dataset,
-    ks: Iterable[int] | None = None,
-    *,
-    n_init: int | None = None,
-    init: str = "k-means++",
-    seed: int = 0,
-    metric: str = "euclidean",
-    standardize: bool = False,
-    tol: float = 0.0,
-    max_iter: int = 300,
+    dataset: Dataset, ks: Iterable[int] | None = None, *, n_init: int | None = None, **keywords: Any
 ) -> Sweep:
-    """Cluster for each of `ks`: by default 1 to 9, or as far as the data has distinct points."""
-    space = Space(dataset, metric, standardize)
+    """Cluster for each of `ks`: by default 1 to 9, or as far as the data has distinct points.
+
+    It takes `SWEEP_KEYWORDS`. The start is k-means++, and `n_init` suits the size of the data.
+    """
+    n_init = default_starts(len(dataset.points)) if n_init is None else n_init
+    keywords.setdefault("init", "k-means++")
+    options = RunOptions(n_init=n_init, **keywords)
+    space = Space(dataset, options.metric, options.standardize)
     ks = _checked_ks(space, ks)
-    if n_init is None:
-        n_init = default_starts(space.n)
-    if not is_start_name(init):
-        raise KvizError("Given centroids fix k, so they cannot start a sweep. Name a method.")
-    plans = [
-        Plan(space, k, init=init, seed=seed, n_init=n_init, tol=tol, max_iter=max_iter) for k in ks
-    ]
+    if not is_start_name(options.init):
+        raise KvizError("Given centroids fix k, so they cannot start a sweep.", "Name a method.")
+    # With one cluster, every start ends alike.
+    plans = [Plan(space, replace(options, k=k, n_init=n_init if k > 1 else 1)) for k in ks]
     traces: list[Trace] = []
     for plan in track(plans, "Trying each k", len(plans)):
         with watching(None):
             traces.append(_best(plan, traces[-1] if traces else None))
     sse = frozen(np.array([trace.epsilon[-1] for trace in traces]))
-    scores = silhouettes(space.points, [trace.labels[-1] for trace in traces], metric, seed)
+    labellings = [trace.labels[-1] for trace in traces]
+    scores = silhouettes(space.points, labellings, options.metric, options.seed)
     sample = sample_size(space.n, space.d)
     suggested = _suggestion(space, ks, sse, scores)
-    return Sweep(ks, sse, frozen(scores), suggested, tuple(traces), int(n_init), sample)
+    return Sweep(ks, sse, frozen(scores), suggested, tuple(traces), options.n_init, sample)
 
 
 def default_starts(n: int) -> int:
@@ -120,7 +116,9 @@ def suggest_k(ks: Iterable[int], sse: ArrayLike, clearest: int | None = None) ->
     """
     k, cost = np.array(list(ks), dtype=float), np.asarray(sse, dtype=float)
     if k.shape != cost.shape:
-        raise KvizError(f"There are {len(k)} ks but {cost.size} costs. Give one cost for each k.")
+        raise KvizError(
+            f"There are {len(k)} ks but {cost.size} costs.", "Give one cost for each k."
+        )
     exact = (cost <= 0).nonzero()[0]
     if len(exact) and 0 < exact[0] < len(k) - 1:
         return int(k[exact[0]])
@@ -149,26 +147,27 @@ def _checked_ks(space: Space, ks: Iterable[int] | None) -> tuple[int, ...]:
     if ks is None:
         return tuple(range(1, len(space.distinct(_DEFAULT_KS)) + 1))
     if isinstance(ks, str) or not isinstance(ks, Iterable):
-        raise KvizError(f"ks={ks!r} is not a range of k. Give one such as range(1, 10).")
+        raise KvizError(
+            Message("{} is not a range of k.", as_given("ks", ks)), "Give one such as range(1, 10)."
+        )
     wanted = sorted({whole_number("k", k, 1, MAX_K) for k in islice(ks, 100 * MAX_K)})
     if not wanted:
-        raise KvizError("The range of k is empty. Give one such as 1 to 9.")
+        raise KvizError("The range of k is empty.", "Give one such as 1 to 9.")
     if (found := len(space.distinct(wanted[-1]))) < wanted[-1]:
         raise KvizError(
             f"The range goes up to k={wanted[-1]}, but the data has only "
-            f"{count(found, space.place_name)}. End it at {found} or below."
+            f"{count(found, space.place_name)}.",
+            f"End it at {found} or below.",
         )
     return tuple(wanted)
 
 
 def _best(plan: Plan, fewer: Trace | None) -> Trace:
     """The best of the plan's starts, or of `fewer` with centroids added where it fits worst."""
-    space, stops = plan.space, plan.stops
-    if plan.k == 1:  # every start ends alike
-        plan.n_init = 1
-    trace = plan.best() if space.n <= _SMALL else plan.most_promising(_HEAT_TOL)
+    space, options = plan.space, plan.options
+    trace = plan.best() if space.n <= _SMALL else plan.most_promising()
     if fewer is None or trace.epsilon[-1] <= fewer.epsilon[-1]:
         return trace
-    added = farthest_points(space, fewer.centroids[-1], fewer.labels[-1], plan.k - fewer.k)
+    added = space.farthest_points(fewer.centroids[-1], fewer.labels[-1], plan.k - fewer.k)
     start = fewer.to_data_units(np.vstack([fewer.centroids[-1], space.embedded[added]]))
-    return Plan(space, init=start, tol=stops.tol, max_iter=stops.max_iter).best()
+    return Plan(space, RunOptions(init=start, tol=options.tol, max_iter=options.max_iter)).best()

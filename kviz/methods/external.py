@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from typing import Any
 
@@ -12,13 +12,17 @@ from kviz.data import Dataset, read
 from kviz.errors import KvizError
 from kviz.methods.lloyd.bounds import Assigner
 from kviz.methods.lloyd.centres import centres_of
-from kviz.methods.lloyd.history import History, summed_costs, trace_of
+from kviz.methods.runs import Run, trace_of
 from kviz.methods.space import Space
 from kviz.methods.starts import as_numbers, check_width, embedded
 from kviz.trace.arrays import Floats, Labels
 from kviz.trace.labels import LabelHistory
 from kviz.trace.limits import MAX_K, most_iterations, whole_number
 from kviz.trace.trace import Trace
+
+# How far from a centre another program's centroid may lie:
+_OFF_CENTRE = 1e-6  # of the column's range
+_ROUNDING = 1e-12  # and of the largest coordinate, for data far from the origin
 
 
 def from_centroids(
@@ -33,36 +37,40 @@ def follow(space: Space, history: object) -> Trace:
     """Take the centroids as they are, right or wrong, and work out the labels and the costs."""
     centroids = _checked(space, history)
     places = embedded("history", centroids, space)
+    labels = LabelHistory.from_labels(_nearest(space, places[:-1]))
+    converged_at = _converged_at(space, places, labels[-1])
+    run = Run.from_steps(space, centroids, labels, "external", converged_at)
+    return trace_of(space, run, init="external", max_iter=len(labels))
+
+
+def _nearest(space: Space, places: Floats) -> Iterator[Labels]:
+    """The (n,) labels for each of the (m, k, d) centroids."""
     assigner = Assigner(space, places[:1])
-    first, switches = assigner.labels[0].copy(), []
-    for state in places[1:-1]:
-        moves = assigner.assign(state[None])
-        switches.append((moves.point.astype(np.uint32), moves.new))
-    labels = LabelHistory.of(first, switches)
-    return trace_of(
-        space,
-        History(centroids, labels, summed_costs(space, places, labels)),
-        init="external",
-        max_iter=len(labels),
-        stop_reason="external",
-        converged_at=_converged_at(space, places, assigner.labels[0]),
-    )
+    yield assigner.labels[0]
+    for centroids in places[1:]:
+        assigner.assign(centroids[None])
+        yield assigner.labels[0]
 
 
 def _checked(space: Space, history: object) -> Floats:
     if isinstance(history, str | PathLike):
-        raise KvizError("history must be an array. For a file, use kviz.check(points, path).trace.")
+        raise KvizError(
+            "history must be an array.", "For a file, use kviz.check(points, path).trace."
+        )
     centroids = as_numbers("history", history)
     if centroids.ndim == 2 and space.d == 1:
         centroids = centroids[..., None]
     if centroids.ndim != 3 or len(centroids) < 2:
         raise KvizError(
-            f"history has shape {centroids.shape}, not (m, k, {space.d}) with m of 2 or more. "
-            "Give the starting centroids, then the centroids after each iteration."
+            f"history has shape {centroids.shape}, not (m, k, {space.d}) with m of 2 or more.",
+            "Give the starting centroids, then the centroids after each iteration.",
         )
     check_width("history", centroids, space)
-    k = whole_number("k", centroids.shape[1], 1, MAX_K)
-    whole_number("iterations", len(centroids) - 1, 1, most_iterations(k, space.d))
+    try:
+        k = whole_number("k", centroids.shape[1], 1, MAX_K)
+        whole_number("iterations", len(centroids) - 1, 1, most_iterations(k, space.d))
+    except KvizError as error:  # these are the history's sizes, which no option can change
+        raise KvizError(str(error.cause), error.remedy) from None
     return centroids
 
 
@@ -72,7 +80,8 @@ def _converged_at(space: Space, places: Floats, labels: Labels) -> int | None:
     if moved[-1]:
         return None
     centres = centres_of(space.metric, space.embedded, labels, places.shape[1])
-    allowance = 1e-6 * np.ptp(space.embedded, axis=0) + 1e-12 * space.largest
+    allowance = _OFF_CENTRE * np.ptp(space.embedded, axis=0) + _ROUNDING * space.largest
     if not (np.abs(centres - places[-1]) <= allowance).all():
         return None
-    return int(moved.nonzero()[0].max(initial=-1)) + 2
+    last_move = int(moved.nonzero()[0].max(initial=-1)) + 1  # an iteration from 1, or 0 if none
+    return last_move + 1

@@ -1,177 +1,146 @@
-"""Checked options on prepared data, and the runs that follow from them."""
+"""The table of methods, and the plan that runs one of them from one start or from many."""
 
 from __future__ import annotations
 
-import copy
-import numbers
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from numpy.typing import ArrayLike
-
-from kviz.data.dataset import Dataset
-from kviz.errors import KvizError
-from kviz.methods.lloyd.history import history_of, trace_of
-from kviz.methods.lloyd.loop import Run, lloyd
+from kviz.data import Dataset
+from kviz.errors import KvizError, Message, Option
+from kviz.methods.lloyd.loop import lloyd
+from kviz.methods.options import RunOptions
+from kviz.methods.runs import Method, Run, Starts, trace_of
 from kviz.methods.space import Space
-from kviz.methods.starts import EVERY_START, GREEDY, STARTS, Starts, given_start, is_start_name
-from kviz.methods.stops import Stops
+from kviz.methods.starts import EVERY_START, GREEDY, STARTS, given_start, is_start_name
 from kviz.progress import track, watching
-from kviz.trace import limits
+from kviz.trace import Trace
 from kviz.trace.arrays import Floats, blocks
-from kviz.trace.limits import whole_number
-from kviz.trace.trace import Trace
+from kviz.trace.limits import most_iterations, whole_number
 from kviz.words import check_choice, count
 
-_BATCH_POINTS = 1 << 15
-_FEWEST_IN_A_BATCH = 6  # fewer gain more from skipping points than from sharing calls
+# By the name that their traces carry as `method`.
+METHODS: dict[str, Method] = {"lloyd": lloyd}
+
+_BATCH_POINTS = 1 << 15  # runs × points in one call of a method, which then stays in the cache
+_FEWEST_IN_A_BATCH = 6  # fewer runs gain more from skipping points than from sharing calls
+_TRIAL_TOL = 3e-4  # once ε falls by less, the start that is ahead nearly always stays ahead
 
 
-def run(
-    dataset: Dataset,
-    k: int | None = None,
-    *,
-    init: str | ArrayLike = "random",
-    seed: int = 0,
-    metric: str = "euclidean",
-    standardize: bool = False,
-    n_init: int = 1,
-    tol: float = 0.0,
-    max_iter: int = 300,
-    iterations: int | None = None,
-) -> Trace:
-    """Record k-means: the best of the runs from seeds `seed` to `seed + n_init - 1`."""
-    return Plan(
-        Space(dataset, metric, standardize),
-        k,
-        init=init,
-        seed=seed,
-        n_init=n_init,
-        tol=tol,
-        max_iter=max_iter,
-        iterations=iterations,
-    ).best()
+def run(dataset: Dataset, k: int | None = None, **keywords: Any) -> Trace:
+    """Record k-means: the best of `n_init` runs. The keywords are those of `RunOptions`."""
+    return Plan.of(dataset, RunOptions(k, **keywords)).best()
 
 
 class Plan:
-    def __init__(
-        self,
-        space: Space,
-        k: int | None = None,
-        *,
-        init: str | ArrayLike = "random",
-        seed: int = 0,
-        n_init: int = 1,
-        tol: float = 0.0,
-        max_iter: int = 300,
-        iterations: int | None = None,
-    ) -> None:
-        self.space = space
-        self.given: Floats | None = None
-        if is_start_name(init):
-            check_choice("init", init, EVERY_START if init == GREEDY else STARTS)
-            self.init = init
+    """A method and its options, checked against the points that it is to cluster."""
+
+    def __init__(self, space: Space, options: RunOptions, method: str = "lloyd") -> None:
+        """Plans may share a `space`, which has the last word on the metric and the scaling."""
+        self.space, self.method = space, method
+        self._given: Floats | None = None
+        if is_start_name(options.init):
+            self.init = options.init
+            check_choice("init", self.init, EVERY_START if self.init == GREEDY else STARTS)
         else:
-            self.init, self.given = "given", given_start(space, init)
-        self.k = self._checked_k(k)
-        self.n_init = whole_number("n_init", n_init, 1, limits.MAX_STARTS)
-        if self.given is not None and self.n_init > 1:
+            self.init, self._given = "given", given_start(space, options.init)
+        self.k = self._settle_k(options.k)
+        if self._given is not None and options.n_init > 1:
             raise KvizError(
-                f"Given centroids make one start, so {self.n_init:,} starts would all be the same. "
-                "Name a method as init, or ask for one start."
+                f"Given centroids make one start, so {options.n_init:,} starts would all be "
+                "the same.",
+                Message("Name a method as {}, or ask for one start.", Option("init")),
             )
-        self.seed = whole_number("seed", seed, 0, limits.MAX_SEED - self.n_init + 1)
-        self.stops = self._checked_stops(tol, max_iter, iterations)
+        most = most_iterations(self.k, space.d)
+        if options.iterations is not None:
+            whole_number("iterations", options.iterations, 1, most)
+        self.options = replace(options, k=self.k, max_iter=min(options.max_iter, most))
         space.check_room_for(self.k)
+
+    @classmethod
+    def of(cls, dataset: Dataset, options: RunOptions, method: str = "lloyd") -> Plan:
+        return cls(Space(dataset, options.metric, options.standardize), options, method)
 
     def attempts(self) -> Iterator[Attempt]:
         """One for each seed, in order."""
-        size = _BATCH_POINTS // max(self.space.n, self.k * self.space.d // 4)
-        seeds = range(self.seed, self.seed + self.n_init)
-        batches = [
-            seeds[part] for part in blocks(len(seeds), 1, size if size >= _FEWEST_IN_A_BATCH else 1)
-        ]
-        if self.n_init == 1:
-            yield from self._attempt(seeds)
+        seeds = range(self.options.seed, self.options.seed + self.options.n_init)
+        if len(seeds) == 1:
+            yield from self._run(self._starts(seeds))
             return
+        # In time and memory, four of the centroids' coordinates weigh about as much as a point.
+        size = _BATCH_POINTS // max(self.space.n, self.k * self.space.d // 4)
+        batches = list(blocks(len(seeds), 1, size if size >= _FEWEST_IN_A_BATCH else 1))
         for batch in track(batches, "Trying starts", len(batches)):
             with watching(None):
-                attempts = self._attempt(batch)
+                attempts = self._run(self._starts(seeds[batch]))
             yield from attempts
 
     def best(self) -> Trace:
         """The run with the lowest epsilon; of equals, the first."""
-        return min(self.attempts(), key=lambda attempt: attempt.run.epsilon).trace(self.n_init)
+        return self._best_attempt().trace(self.options.n_init)
 
-    def most_promising(self, tol: float) -> Trace:
-        """As `best`, but only the start that leads once ε falls by less than `tol` is finished."""
-        if self.n_init == 1 or tol <= self.stops.tol:
+    def most_promising(self) -> Trace:
+        """As `best`, but every start is run only until ε falls slowly, and one to the end."""
+        if self.options.n_init == 1 or self.options.tol >= _TRIAL_TOL:
             return self.best()
-        heats = copy.copy(self)
-        heats.stops = replace(self.stops, tol=tol)
-        leader = min(heats.attempts(), key=lambda attempt: attempt.run.epsilon)
-        if leader.run.stop_reason != "tolerance":
-            return replace(leader, plan=self).trace(self.n_init)
-        (run,) = lloyd(self.space, leader.run.start[None], self.stops)
-        starts = leader.starts.only(leader.run.index)
-        return Attempt(self, leader.seed, starts, run).trace(self.n_init)
+        trial = Plan(self.space, replace(self.options, tol=_TRIAL_TOL), self.method)
+        winner = trial._best_attempt()
+        if winner.run.stop_reason == "tolerance":
+            (winner,) = self._run(winner.starts.only(winner.index))
+        return replace(winner, plan=self).trace(self.options.n_init)
 
-    def _attempt(self, seeds: Sequence[int]) -> list[Attempt]:
-        if self.given is None:
-            starts = EVERY_START[self.init](self.space, self.k, seeds)
+    def _best_attempt(self) -> Attempt:
+        return min(self.attempts(), key=lambda attempt: attempt.run.epsilon)
+
+    def _starts(self, seeds: Sequence[int]) -> Starts:
+        if self._given is not None:
+            return Starts(seeds, self._given[None])
+        return EVERY_START[self.init](self.space, self.k, seeds)
+
+    def _run(self, starts: Starts) -> list[Attempt]:
+        runs = METHODS[self.method](self.space, starts, self.options)
+        return [Attempt(self, starts, index, run) for index, run in enumerate(runs)]
+
+    def _settle_k(self, k: int | None) -> int:
+        if self._given is None:
+            k = k or self.space.dataset.natural_k
+        elif k is None or k == len(self._given):
+            k = len(self._given)
         else:
-            starts = Starts(self.given[None])
-        runs = lloyd(self.space, starts.centroids, self.stops)
-        return [Attempt(self, seed, starts, run) for seed, run in zip(seeds, runs)]
-
-    def _checked_k(self, k: int | None) -> int:
-        if k is None:
-            k = self.space.dataset.natural_k if self.given is None else len(self.given)
-        if k is None:
-            raise KvizError("Say how many clusters to find, as in -k 3 (in Python, k=3).")
-        k = whole_number("k", k, 1, limits.MAX_K)
-        if self.given is not None and k != len(self.given):
+            centroids = count(len(self._given), "centroid")
             raise KvizError(
-                f"k={k}, but init gives {count(len(self.given), 'centroid')}. "
-                "Leave k out, or make them agree."
+                Message("{}, but {} gives {}.", Option("k", k), Option("init"), centroids),
+                "Leave k out, or make them agree.",
+            )
+        if k is None:
+            raise KvizError(
+                "The number of clusters is missing.",
+                Message("Say how many clusters to find, as in {}.", Option("k", 3)),
             )
         return k
-
-    def _checked_stops(self, tol: float, max_iter: int, iterations: int | None) -> Stops:
-        if isinstance(tol, bool) or not isinstance(tol, numbers.Real) or not 0 <= tol < 1:
-            raise KvizError(
-                f"tol={tol!r} is not a fraction from 0 to below 1. "
-                "Use 0.01 to stop when ε falls by less than 1%."
-            )
-        most = limits.most_iterations(self.k, self.space.d)
-        max_iter = whole_number("max_iter", max_iter, 1, limits.MAX_ITERATIONS)
-        if iterations is not None:
-            iterations = whole_number("iterations", iterations, 1, most)
-        return Stops(float(tol), min(max_iter, most), iterations)
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """A finished run. Only one that is wanted pays for becoming a trace."""
+    """One finished run of a plan. Only one that is wanted pays for becoming a trace."""
 
     plan: Plan
-    seed: int
     starts: Starts
+    index: int  # of this run among the `starts`
     run: Run
 
     def trace(self, n_init: int = 1) -> Trace:
-        plan, starts, run = self.plan, self.starts, self.run
+        """`n_init` is the number of starts among which this run was chosen."""
+        plan, start = self.plan, self.starts.only(self.index)
         return trace_of(
             plan.space,
-            history_of(plan.space, run),
+            self.run,
+            method=plan.method,
             init=plan.init,
-            seed=self.seed,
+            seed=start.seeds[0],
             n_init=n_init,
-            tol=plan.stops.tol,
-            max_iter=plan.stops.max_iter,
-            picks=None if starts.picks is None else starts.picks[run.index].copy(),
-            start_labels=None if starts.labels is None else starts.labels[run.index].copy(),
-            empty_clusters=tuple(run.empty_clusters),
-            stop_reason=run.stop_reason,
-            converged_at=run.referee.converged_at,
+            tol=plan.options.tol,
+            max_iter=plan.options.max_iter,
+            picks=None if start.picks is None else start.picks[0],
+            start_labels=None if start.labels is None else start.labels[0],
         )

@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from kviz.data.dataset import Dataset
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
+from kviz.methods.options import check_geometry
 from kviz.methods.scaling import standardized
 from kviz.trace.arrays import Floats, Indices, Labels, blocks, frozen, magnitude
 from kviz.trace.limits import LARGEST, SMALLEST
 from kviz.trace.metrics import METRICS
-from kviz.words import check_choice, count, number
+from kviz.words import count, number
 
 T = TypeVar("T")
 
@@ -30,9 +31,7 @@ class Space:
         weights: np.ndarray | None = None,
     ) -> None:
         """`weights`, (n,) whole numbers from 1, say how many times each point counts."""
-        check_choice("metric", metric, METRICS)
-        if not isinstance(standardize, bool | np.bool_):
-            raise KvizError(f"standardize={standardize!r} is neither True nor False. Give one.")
+        check_geometry(metric, standardize)
         self.dataset, self.metric, self.standardized = dataset, METRICS[metric], bool(standardize)
         self.n, self.d = dataset.points.shape
         self.weights = None if weights is None else frozen(np.array(weights, dtype=np.float64))
@@ -91,6 +90,19 @@ class Space:
             start, step = stop, min(4 * step, 1 + (1 << 17) // self.d)
         return np.array(list(found.values())[:k], dtype=np.intp)
 
+    def farthest_points(self, centroids: Floats, labels: Labels, wanted: int) -> Indices:
+        """The distinct points farthest from their own (k, d) centroids; ties go to the lowest."""
+        costs = self.point_costs(centroids[None], labels[None])[0]
+        if wanted == 1:
+            return costs.argmax(keepdims=True)
+        enough = wanted  # candidates, of which many may lie at one place
+        while True:
+            enough = min(16 * enough, self.n)
+            far = (costs >= np.partition(costs, -enough)[-enough]).nonzero()[0]
+            found = self.distinct(wanted, far[np.argsort(-costs[far], kind="stable")])
+            if len(found) == wanted or enough == self.n:
+                return found
+
     @property
     def place_name(self) -> str:
         return "distinct direction" if self.metric.angular else "distinct point"
@@ -100,8 +112,8 @@ class Space:
         if found < k:
             noun = self.place_name
             raise KvizError(
-                f"k={k} needs {count(k, noun)}, but the data has only {count(found, noun)}. "
-                f"Try -k {found}."
+                f"k={k} needs {count(k, noun)}, but the data has only {count(found, noun)}.",
+                Message("Try {}.", Option("k", found)),
             )
 
     def _check_directions(self) -> None:
@@ -110,15 +122,16 @@ class Space:
             when = " once standardized" if self.standardized else ""
             raise KvizError(
                 f"Row {row + 1} (index {row}) is all zeros{when}, so it has no direction for the "
-                "cosine metric. Remove that row, or choose another metric."
+                "cosine metric.",
+                "Remove that row, or choose another metric.",
             )
 
     def _check_range(self) -> None:
-        remedy = "Rescale the data, or use --standardize."
+        remedy = Message("Rescale the data, or use {}.", Option("standardize", True))
         if self.largest > LARGEST:
             raise KvizError(
-                f"The data reaches {number(self.largest)}, and the limit is {number(LARGEST)}. "
-                + remedy
+                f"The data reaches {number(self.largest)}, and the limit is {number(LARGEST)}.",
+                remedy,
             )
         extent = 0.0
         for rows in blocks(self.n, self.d, 1 << 12):
@@ -127,6 +140,6 @@ class Space:
                 return
         if extent and not self.metric.angular:
             raise KvizError(
-                f"The points differ by only {number(extent)}, and the limit is "
-                f"{number(SMALLEST)}. {remedy}"
+                f"The points differ by only {number(extent)}, and the limit is {number(SMALLEST)}.",
+                remedy,
             )

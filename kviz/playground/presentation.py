@@ -37,7 +37,7 @@ def present(state: State) -> Presentation:
     try:
         trace = state.run()
     except KvizError as error:
-        return _points_alone(state, for_the_page(str(error)))
+        return _points_alone(state, for_the_page(error.message))
     style = style_for(trace, state.style)
     view = _view(trace, style, state.viewport)
     return Presentation(view, storyboard(trace, style, every_step=True, view=view), trace)

@@ -88,7 +88,7 @@ class Handler(BaseHTTPRequestHandler):
             status, reply = refusal.status, Reply.of(error=str(refusal))
             self.close_connection = True  # its body is unread, and must not pass for a request
         except KvizError as error:
-            status, reply = HTTPStatus.BAD_REQUEST, Reply.of(error=for_the_page(str(error)))
+            status, reply = HTTPStatus.BAD_REQUEST, Reply.of(error=for_the_page(error.message))
         except (ConnectionError, TimeoutError):
             raise
         except Exception:

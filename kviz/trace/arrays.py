@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,15 +16,6 @@ Labels = NDArray[np.uint8]
 Array = TypeVar("Array", bound=np.ndarray)
 
 CACHED_VALUES = 1 << 15
-
-
-class Moves(NamedTuple):
-    """The points that changed cluster in one assign step, by run and then by point."""
-
-    run: Indices
-    point: Indices
-    old: Labels
-    new: Labels
 
 
 def blocks(n: int, width: int = 1, values: int = CACHED_VALUES) -> Iterator[slice]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, SupportsIndex
 
@@ -29,12 +29,25 @@ class LabelHistory(Sequence[Labels]):
 
     @classmethod
     def of(cls, first: Labels, switches: Sequence[Switches]) -> LabelHistory:
+        """From the first iteration's (n,) labels, and the switches of each later one."""
         return cls(
             first.copy(),
             np.array([len(points) for points, _ in switches], dtype=np.int64),
             np.concatenate([np.empty(0, np.uint32), *(points for points, _ in switches)]),
             np.concatenate([np.empty(0, np.uint8), *(clusters for _, clusters in switches)]),
         )
+
+    @classmethod
+    def from_labels(cls, iterations: Iterable[np.ndarray]) -> LabelHistory:
+        """From each iteration's (n,) labels. It holds no more than two of them at a time."""
+        each = (labels.astype(np.uint8) for labels in iterations)
+        first = last = next(each)
+        switches = []
+        for labels in each:
+            points = (labels != last).nonzero()[0].astype(np.uint32)
+            switches.append((points, labels[points]))
+            last = labels
+        return cls.of(first, switches)
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -1,11 +1,11 @@
-"""What the engine refuses at once, beyond the limits on data."""
+"""What a trace can hold, beyond the limits on data, and the check of a number against a limit."""
 
 from __future__ import annotations
 
 import numbers
 
 from kviz.data.limits import MAX_VALUES
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 
 MAX_K = 256  # a label is one byte
 MAX_ITERATIONS = 100_000
@@ -24,12 +24,26 @@ def most_iterations(k: int, d: int) -> int:
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
-    """`value` as an int, or an error that gives the range."""
+    """The value of the option `name` as an int, or an error that gives the range."""
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise KvizError(f"{name}={value!r} is not a whole number. Give one from {low} up.")
+        cause = Message("{} is not a whole number.", as_given(name, value))
+        raise KvizError(cause, f"Give one from {low} up.")
     whole = int(value)
     if whole < low:
-        raise KvizError(f"{name}={whole} is too small. Give a whole number of at least {low}.")
+        cause = Message("{} is too small.", Option(name, whole))
+        raise KvizError(cause, f"Give a whole number of at least {low}.")
     if whole > high:
-        raise KvizError(f"{name}={whole:,} is past the limit. Give at most {high:,}.")
+        cause = Message("{} is past the limit.", Option(name, _Verbatim(f"{whole:,}")))
+        raise KvizError(cause, f"Give at most {high:,}.")
     return whole
+
+
+def as_given(name: str, value: object) -> Option:
+    """An option that shows a wrong value as Python writes it, even if that is None or True."""
+    return Option(name, _Verbatim(repr(value)))
+
+
+class _Verbatim(str):
+    """An option's value that is written out already, and so gains no quotes."""
+
+    __repr__ = str.__str__

@@ -31,7 +31,7 @@ def test_empty_clusters_look_past_many_copies_of_the_farthest_point():
 
 @pytest.mark.parametrize("init", [*STARTS, [0, 1, 5]])
 def test_k_cannot_exceed_the_distinct_points(init):
-    with pytest.raises(KvizError, match=r"only 2 distinct points. Try -k 2"):
+    with pytest.raises(KvizError, match=r"only 2 distinct points. Try k=2"):
         record([0, -0.0, 0, 5, 5], 3, init=init)
 
 

@@ -1,3 +1,4 @@
+import inspect
 import subprocess
 import sys
 from dataclasses import replace
@@ -5,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import kviz
 from kviz.data import read
-from kviz.errors import KvizError
-from kviz.methods import run
+from kviz.errors import KvizError, as_flag, worded
+from kviz.methods import RunOptions, run
 from kviz.progress import watching
 from tests.methods.naive import blobs, record
 
@@ -23,17 +25,17 @@ POINTS = blobs(0, 30, 2, 3)
         ({"k": 2.5}, "k=2.5 is not a whole number"),
         ({"k": True}, "k=True is not a whole number"),
         ({"k": 257}, "at most 256"),
-        ({"k": 31}, "Try -k 30"),
+        ({"k": 31}, "Try k=30"),
         ({"init": "kmeans++"}, r"Did you mean 'k-means\+\+'"),
-        ({"init": "0,0;1,1"}, "k=3, but init gives 2 centroids"),
+        ({"init": "0,0;1,1"}, "k=3, but init= gives 2 centroids"),
         ({"init": "0,0;1,x;2,2"}, "Cannot read init"),
         ({"init": "0,0;1;2,2"}, "same number of coordinates"),
         ({"init": "0;1;2"}, "1 coordinate for each centroid, but the data has 2 columns"),
         ({"init": "0,0;1,nan;2,2"}, r"init\[1, 1\] is NaN or infinite"),
         ({"init": "0,0;1,1e200;2,2"}, "nearer to the data"),
-        ({"init": "1,0;0,0;2,2", "metric": "cosine"}, "Centroid 2 of init is at the origin"),
+        ({"init": "1,0;0,0;2,2", "metric": "cosine"}, "Centroid 2 of init= is at the origin"),
         ({"init": None}, "Name a method"),
-        ({"init": []}, "init has shape"),
+        ({"init": []}, "init= has shape"),
         ({"init": POINTS[:3] * 1j}, "real numbers"),
         ({"init": POINTS[:3], "n_init": 2}, "would all be the same"),
         ({"metric": "euclid"}, "Did you mean 'euclidean'"),
@@ -57,7 +59,7 @@ def test_a_bad_option_is_named_with_its_remedy(options, message):
 
 @pytest.mark.parametrize("scale", [1e200, 1e-200])
 def test_data_whose_squares_do_not_fit_is_refused(scale):
-    with pytest.raises(KvizError, match="Rescale the data, or use --standardize"):
+    with pytest.raises(KvizError, match="Rescale the data, or use standardize=True"):
         record(POINTS * scale, 3)
 
 
@@ -89,3 +91,23 @@ def test_importing_the_engine_loads_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "numpy" in loaded.split()
     assert not {"pandas", "matplotlib", "PIL", "scipy", "sklearn", "rich"} & set(loaded.split())
+
+
+def test_record_shows_every_option_with_its_default():
+    shown = inspect.signature(kviz.record).parameters
+    assert {name: shown[name].default for name in RunOptions.names()} == vars(RunOptions())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"k": 31}, "Try -k 30."),
+        ({"n_init": 10**9}, "--n-init 1,000,000,000 is past the limit."),
+        ({"seed": -1}, "--seed=-1 is too small."),
+        ({"init": "0,0;1,1"}, "-k 3, but --init gives 2 centroids."),
+    ],
+)
+def test_an_error_can_name_its_option_as_a_flag(options, message):
+    with pytest.raises(KvizError) as caught:
+        record(POINTS, **{"k": 3} | options)
+    assert message in worded(caught.value.message, as_flag)

@@ -3,7 +3,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from kviz.data import read
-from kviz.methods import STARTS, Plan, Space
+from kviz.methods import STARTS, Plan, RunOptions, Space
 from kviz.methods.lloyd import grid
 from kviz.methods.lloyd.centres import centres_of
 from kviz.trace import METRICS
@@ -117,7 +117,9 @@ def test_the_thread_count_changes_nothing():
 @pytest.mark.parametrize("metric", METRICS)
 def test_a_weight_counts_as_that_many_copies(metric):
     points, weights = blobs(7, 1200, 2, 3), np.random.default_rng(7).integers(1, 5, 1200)
-    weighted = Plan(Space(read(points), metric, weights=weights), init=points[:4]).best()
+    weighted = Plan(
+        Space(read(points), metric, weights=weights), RunOptions(init=points[:4])
+    ).best()
     copied = record(points.repeat(weights, axis=0), init=points[:4], metric=metric)
     np.testing.assert_allclose(weighted.centroids, copied.centroids, atol=1e-13)
     np.testing.assert_allclose(weighted.epsilon, copied.epsilon, rtol=1e-10)

@@ -5,7 +5,7 @@ import pytest
 
 from kviz.data import read
 from kviz.errors import KvizError
-from kviz.methods import STARTS, Plan, Space
+from kviz.methods import STARTS, Plan, RunOptions, Space
 from kviz.trace import METRICS
 from tests.methods.naive import assert_same_run, blobs, costs, record
 
@@ -79,7 +79,7 @@ def test_one_column_takes_either_separator(text):
 @pytest.mark.parametrize(("n", "tol"), [(60, 0), (1100, 0.01)])
 def test_each_of_many_starts_is_the_run_that_its_seed_gives_alone(metric, init, n, tol):
     points, options = blobs(3, n, 2, 5).round(1) + 0.05, {"init": init, "tol": tol}
-    plan = Plan(Space(read(points), metric), 6, seed=10, n_init=7, **options)
+    plan = Plan(Space(read(points), metric), RunOptions(6, seed=10, n_init=7, **options))
     alone = [record(points, 6, seed=seed, metric=metric, **options) for seed in range(10, 17)]
     for attempt, trace in zip(plan.attempts(), alone, strict=True):
         assert_same_run(attempt.trace(), trace)

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from kviz.methods.stops import Referee, Stops
+from kviz.methods import RunOptions
+from kviz.methods.stops import StopRule
 from kviz.story.narrate.summary import stop_sentence
 from tests.methods.naive import blobs, record
 
@@ -56,7 +57,7 @@ def test_tolerance_waits_while_a_cluster_is_empty():
 
 
 def test_a_return_to_an_earlier_state_outranks_tolerance_and_the_limit():
-    referee = Referee(Stops(tol=0.5, max_iter=2), np.array([[0.0]]))
-    assert referee.verdict(np.array([[1.0]]), 5.0, False) is None
-    assert referee.verdict(np.array([[-0.0]]), 5.0, False) == "oscillation"
-    assert referee.converged_at is None
+    rule = StopRule(RunOptions(tol=0.5, max_iter=2), np.array([[0.0]]))
+    assert rule.check(np.array([[1.0]]), 5.0, False) is None
+    assert rule.check(np.array([[-0.0]]), 5.0, False) == "oscillation"
+    assert rule.converged_at is None

@@ -9,7 +9,7 @@ from numpy.lib import format as npy
 
 from kviz.data import ReadReport, Truth, read
 from kviz.errors import KvizError
-from kviz.methods import STARTS, Plan, Space, run
+from kviz.methods import STARTS, Plan, RunOptions, Space, run
 from kviz.trace import METRICS, TRACE_SUFFIXES, Trace, load
 from tests.methods.naive import assert_same_run, blobs, record
 
@@ -42,7 +42,7 @@ TRACES = [
     *(run(DATA, 4, init=init, standardize=True, n_init=3) for init in STARTS),
     *(run(DATA, init="1,0;0,1;1,0", metric=metric, iterations=9) for metric in METRICS),
     run(DATA, 1, max_iter=1, tol=0.1),
-    Plan(Space(DATA, weights=np.arange(1, 61)), 3).best(),
+    Plan(Space(DATA, weights=np.arange(1, 61)), RunOptions(3)).best(),
     Trace.from_centroids(DATA, [[[1, 0], [0, 2]], [[3, 0], [1, 2]]], metric="cosine"),
 ]
 

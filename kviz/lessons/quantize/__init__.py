@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from kviz import export
-from kviz.keywords import check_keywords, keywords_of
-from kviz.lessons.quantize.palette import find_palette, nearest_colour
+from kviz.keywords import check_keywords
+from kviz.lessons.quantize.palette import PALETTE_KEYWORDS, find_palette, nearest_colour
 from kviz.lessons.quantize.photos import Photograph, read_photo
 from kviz.lessons.quantize.recolouring import recolouring
 from kviz.output import MOVIE_SUFFIXES, StrPath, check_output, whole_file
@@ -32,7 +32,7 @@ def quantize(image: Any, k: int | None = None, **options: Any) -> Quantized:
     k is 16, or the number of colours in `init`. `options` are seed, init, n_init, tol,
     max_iter and iterations.
     """
-    check_keywords(options, keywords_of(quantize, find_palette))
+    check_keywords(options, PALETTE_KEYWORDS)
     photo = read_photo(image)
     return Quantized(photo, find_palette(photo.visible(), k, **options))
 

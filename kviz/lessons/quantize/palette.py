@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kviz.data import Dataset, ReadReport
 from kviz.errors import KvizError
-from kviz.methods import Plan, Space
+from kviz.methods import Plan, RunOptions, Space
 from kviz.methods.lloyd.bounds import Assigner
 from kviz.methods.starts import GREEDY, as_numbers, is_start_name
 from kviz.trace import MAX_K, Trace
@@ -18,29 +20,30 @@ from kviz.words import count
 Pixels = NDArray[np.uint8]
 Codes = NDArray[np.uint32]  # 0xRRGGBB
 
+PALETTE_KEYWORDS = (*RunOptions.names(without=("metric", "standardize")), "name")
+
 _CHANNELS = ("red", "green", "blue")
 _DEFAULT_COLOURS = 16
 _MOST_SHADES = 250_000
 _SHADES_PER_CLUSTER = 2_000  # with fewer, the cubes that merge colours begin to cost accuracy
-_HEAT_TOL = 3e-4
+_TOL = 3e-5  # the long tail of smaller falls changes no colour that the eye can tell
 
 
 def find_palette(
     pixels: Pixels,
     k: int | None = None,
     *,
-    seed: int = 0,
     init: str | ArrayLike = GREEDY,
     n_init: int | None = None,
-    tol: float = 3e-5,
-    max_iter: int = 300,
-    iterations: int | None = None,
+    tol: float = _TOL,
     name: str = "",
+    **keywords: Any,
 ) -> Trace:
     """A run on the colours of (n, 3) pixels, each weighted by how many pixels have it.
 
     Where there are very many colours, those in one small cube of RGB space count as their mean.
     A picture with fewer than k colours gets just those. The trace's account says both.
+    It takes `PALETTE_KEYWORDS`.
     """
     if k is None and is_start_name(init):
         k = _DEFAULT_COLOURS
@@ -62,17 +65,8 @@ def find_palette(
     space = _space(shades, weights, ReadReport(len(pixels), notes=tuple(notes)), name)
     if n_init is None:
         n_init = _default_starts(scale) if is_start_name(init) else 1
-    plan = Plan(
-        space,
-        k,
-        init=init,
-        seed=seed,
-        n_init=n_init,
-        tol=tol,
-        max_iter=max_iter,
-        iterations=iterations,
-    )
-    return plan.most_promising(_HEAT_TOL)
+    options = RunOptions(k, init=init, n_init=n_init, tol=tol, **keywords)
+    return Plan(space, options).most_promising()
 
 
 def nearest_colour(pixels: Pixels, palette: ArrayLike) -> Pixels:
@@ -81,7 +75,8 @@ def nearest_colour(pixels: Pixels, palette: ArrayLike) -> Pixels:
     centroids = as_numbers("palette", palette)
     if centroids.ndim != 2 or centroids.shape[1] != 3 or not 1 <= len(centroids) <= MAX_K:
         raise KvizError(
-            f"The palette has shape {centroids.shape}. Give 1 to {MAX_K} rows of red, green, blue."
+            f"The palette has shape {centroids.shape}.",
+            f"Give 1 to {MAX_K} rows of red, green, blue.",
         )
     codes = _codes(pixels)
     colours = _runs(np.sort(codes))[0]
@@ -104,8 +99,8 @@ def _checked(pixels: Pixels) -> Pixels:
     pixels = np.asarray(pixels)
     if pixels.dtype != np.uint8 or pixels.shape[1:] != (3,) or not len(pixels):
         raise KvizError(
-            f"The pixels are {pixels.dtype} of shape {pixels.shape}. "
-            "Give at least one row of red, green and blue as uint8."
+            f"The pixels are {pixels.dtype} of shape {pixels.shape}.",
+            "Give at least one row of red, green and blue as uint8.",
         )
     return pixels
 

@@ -20,7 +20,7 @@ from kviz.lessons.worksheet.notation import (
     places_of,
     rounded,
 )
-from kviz.methods import Plan, Space
+from kviz.methods import Plan, RunOptions, Space
 from kviz.trace import Metric
 from kviz.words import check_choice, count, listing, number
 
@@ -84,7 +84,7 @@ def printed(data: Dataset, metric: str, standardize: bool) -> Problem:
 def with_start(problem: Problem, data: Dataset, k: int | None, init: Any, seed: int) -> Problem:
     """The start that any other command would take, written to the problem's precision."""
     source = problem.scaled_from or Space(data, problem.metric.name)
-    plan = Plan(source, k, init=init, seed=seed, max_iter=1)
+    plan = Plan(source, RunOptions(k, init=init, seed=seed, max_iter=1))
     check_clusters(plan.k)
     Space(replace(data, points=np.array(problem.points, dtype=float))).check_room_for(plan.k)
     start = []

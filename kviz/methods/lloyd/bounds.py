@@ -10,10 +10,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from kviz.methods.lloyd.centres import Moves
 from kviz.methods.lloyd.float32 import SPECK, Singles, filter_for
 from kviz.methods.lloyd.grid import grid_for
 from kviz.methods.space import Space
-from kviz.trace.arrays import Floats, Indices, Labels, Moves, blocks
+from kviz.trace.arrays import Floats, Indices, Labels, blocks
 
 _SAFETY = 1e-6  # relative; well above the rounding of a float32
 _FAR = 1e30

@@ -14,10 +14,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kviz.methods.space import Space
-from kviz.trace.arrays import CACHED_VALUES, Floats, Indices, Labels, Moves, blocks, magnitude
+from kviz.trace.arrays import CACHED_VALUES, Floats, Indices, Labels, blocks, magnitude
 from kviz.trace.metrics import Metric, unit_vectors
 
 _CANCELLED = 1e-14  # a mean of unit vectors this short is rounding error
+
+
+class Moves(NamedTuple):
+    """The points that changed cluster in one assign step, by run and then by point."""
+
+    run: Indices
+    point: Indices
+    old: Labels
+    new: Labels
+
+    @classmethod
+    def none(cls) -> Moves:
+        indices, labels = np.empty(0, np.intp), np.empty(0, np.uint8)
+        return cls(indices, indices, labels, labels)
 
 
 class Members(NamedTuple):
@@ -51,7 +65,7 @@ class Centres(ABC):
     def locate(self, labels: Labels) -> Floats:
         """(runs, k, d), with NaN where a cluster has no centre."""
 
-    def stiffness(self) -> Floats | None:
+    def masses(self) -> Floats | None:
         """(runs, k) factors f, if a centroid off its centre costs f times the cost between them."""
         return None
 
@@ -115,7 +129,7 @@ class Means(Centres):
     def locate(self, labels: Labels) -> Floats:
         return self._means()
 
-    def stiffness(self) -> Floats:
+    def masses(self) -> Floats:
         return self.sizes.copy()
 
 
@@ -154,7 +168,7 @@ class MeanDirections(Means):
         means[np.linalg.norm(means, axis=-1) < _CANCELLED] = np.nan
         return unit_vectors(means)
 
-    def stiffness(self) -> Floats:
+    def masses(self) -> Floats:
         return np.nan_to_num(self.sizes * np.linalg.norm(self._means(), axis=-1))
 
 

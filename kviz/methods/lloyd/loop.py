@@ -1,81 +1,89 @@
-"""The one Lloyd loop. It takes several starts in step, which on small data costs little more than
-one; every run comes out exactly as it would alone."""
+"""The one Lloyd loop.
+
+It takes several starts in step, which on small data costs little more than one. Every run comes
+out exactly as it would alone.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from kviz.methods.lloyd.bounds import Assigner
-from kviz.methods.lloyd.centres import track_centres
-from kviz.methods.lloyd.costs import costs_from_first
+from kviz.methods.lloyd.centres import Moves, track_centres
+from kviz.methods.lloyd.costs import Snapshot, cost_from, step_costs
+from kviz.methods.options import RunOptions
+from kviz.methods.runs import History, Run, Starts
 from kviz.methods.space import Space
-from kviz.methods.stops import Referee, Stops
+from kviz.methods.stops import StopRule
 from kviz.progress import track
 from kviz.trace import EmptyCluster
-from kviz.trace.arrays import Floats, Indices, Labels, Moves
+from kviz.trace.arrays import Floats, Indices, Labels
+from kviz.trace.labels import LabelHistory
 
 
-class Iteration(NamedTuple):
-    """What happened in one iteration to all the runs that were still going."""
+class _LogEntry(NamedTuple):
+    """One iteration of all the runs that were still going, with a row for each."""
 
-    runs: Indices
-    centroids: Floats
-    stiffness: Floats | None
-    cuts: Indices  # each run's share of the next two
-    point: np.ndarray
-    new: Labels
+    runs: Indices  # (rows,) their indices among the starts
+    centroids: Floats  # (rows, k, d) after the update
+    masses: Floats | None  # (rows, k), as `Centres.masses` gives them
+    offsets: Indices  # (rows + 1,) where each row's part of the next two begins
+    switched: np.ndarray  # the points that changed cluster
+    joined: Labels  # their new clusters
 
 
 @dataclass
-class Run:
-    """One run's ending, and the log that holds its steps."""
+class _RunState:
+    """What the loop keeps for each run."""
 
     index: int
-    start: Floats
-    first_labels: Labels
-    log: list[Iteration]
-    referee: Referee
+    start: Floats  # (k, d)
+    first_labels: Labels  # (n,)
+    stop_rule: StopRule
     empty_clusters: list[EmptyCluster] = field(default_factory=list)
+    last_summed: Snapshot | None = None  # the last update whose cost was summed over the points
     stop_reason: str = ""
-    epsilon: float = np.nan
-    summed: tuple[float, Floats, Floats] | None = None  # a cost, its centres and their stiffness
+    epsilon: float = np.nan  # once it has stopped
 
 
-def lloyd(space: Space, centroids: Floats, stops: Stops) -> list[Run]:
-    """Run from each of the (runs, k, d) starts until it stops."""
+def lloyd(space: Space, starts: Starts, options: RunOptions) -> list[Run]:
+    """Run from each start until it stops."""
+    centroids = starts.centroids
     assigner = Assigner(space, centroids)
     centres = track_centres(space, assigner.labels, centroids.shape[1])
-    log: list[Iteration] = []
-    runs = going = [
-        Run(index, start, labels, log, Referee(stops, start))
+    log: list[_LogEntry] = []
+    states = going = [
+        _RunState(index, start, labels, StopRule(options, start))
         for index, (start, labels) in enumerate(zip(centroids, assigner.labels.copy()))
     ]
-    indices = np.arange(len(runs))
-    moves = Moves(indices[:0], indices[:0], assigner.labels[0, :0], assigner.labels[0, :0])
-    for iteration in track(count(), "Clustering", stops.iterations):
+    indices, moves = np.arange(len(states)), Moves.none()
+    for iteration in track(count(), "Clustering", options.iterations):
         if iteration:
             moves = assigner.assign(centroids)
             centres.switch(moves)
+
         labels, before = assigner.labels, centroids
         centroids = centres.locate(labels)
         np.copyto(centroids, before, where=np.isnan(centroids))
         had_empty = (centres.sizes == 0).any(axis=1)
         for row in had_empty.nonzero()[0]:
             empty = (centres.sizes[row] == 0).nonzero()[0]
-            points = farthest_points(space, before[row], labels[row], len(empty))
+            points = space.farthest_points(before[row], labels[row], len(empty))
             centroids[row, empty] = space.embedded[points]
             going[row].empty_clusters += [
                 EmptyCluster(iteration, *pair) for pair in zip(empty.tolist(), points.tolist())
             ]
-        cuts = moves.run.searchsorted(np.arange(len(going) + 1))
-        point = moves.point.astype(np.uint32)
-        log.append(Iteration(indices, centroids, centres.stiffness(), cuts, point, moves.new))
 
-        rows = _judge(space, going, labels, had_empty.tolist(), stops)
+        offsets = moves.run.searchsorted(np.arange(len(going) + 1))
+        switched = moves.point.astype(np.uint32)
+        log.append(_LogEntry(indices, centroids, centres.masses(), offsets, switched, moves.new))
+
+        rows = _check_stops(space, options, going, log[-1], labels, had_empty.tolist())
         if not rows:
             break
         if len(rows) < len(going):
@@ -83,53 +91,65 @@ def lloyd(space: Space, centroids: Floats, stops: Stops) -> list[Run]:
             going, indices, centroids = [going[i] for i in rest], indices[rest], centroids[rest]
             assigner.keep(rest)
             centres.keep(rest)
-    return runs
+    return [
+        Run(
+            state.epsilon,
+            partial(_history, space, state, log),
+            state.stop_reason,
+            state.stop_rule.converged_at,
+            tuple(state.empty_clusters),
+        )
+        for state in states
+    ]
 
 
-def farthest_points(space: Space, centroids: Floats, labels: Labels, wanted: int) -> Indices:
-    """The distinct points farthest from their own centroids; ties go to the lowest row."""
-    costs = space.point_costs(centroids[None], labels[None])[0]
-    if wanted == 1:
-        return costs.argmax(keepdims=True)
-    enough = wanted
-    while True:
-        enough = min(16 * enough, space.n)
-        far = (costs >= np.partition(costs, -enough)[-enough]).nonzero()[0]
-        found = space.distinct(wanted, far[np.argsort(-costs[far], kind="stable")])
-        if len(found) == wanted or enough == space.n:
-            return found
-
-
-def _judge(
-    space: Space, going: list[Run], labels: Labels, had_empty: list[bool], stops: Stops
+def _check_stops(
+    space: Space,
+    options: RunOptions,
+    going: list[_RunState],
+    now: _LogEntry,
+    labels: Labels,
+    had_empty: list[bool],
 ) -> list[int]:
     """Give each run that ends here its reason and its epsilon. Returns the rows of the others."""
-    centroids = going[0].log[-1].centroids
-    costs = _epsilons(space, going, labels) if stops.watch_epsilon else [None] * len(going)
-    for run, places, cost, empty in zip(going, centroids, costs, had_empty):
-        run.stop_reason = run.referee.verdict(places, cost, empty) or ""
-    if ended := [row for row, run in enumerate(going) if run.stop_reason]:
-        for row, cost in zip(ended, space.epsilon(centroids[ended], labels[ended]).tolist()):
+    needed = StopRule.needs_epsilon(options)
+    costs = _costs_now(space, going, now, labels) if needed else [None] * len(going)
+    for state, centroids, cost, empty in zip(going, now.centroids, costs, had_empty):
+        state.stop_reason = state.stop_rule.check(centroids, cost, empty) or ""
+    if ended := [row for row, state in enumerate(going) if state.stop_reason]:
+        for row, cost in zip(ended, space.epsilon(now.centroids[ended], labels[ended]).tolist()):
             going[row].epsilon = cost
-    return [row for row, run in enumerate(going) if not run.stop_reason]
+    return [row for row, state in enumerate(going) if not state.stop_reason]
 
 
-def _epsilons(space: Space, going: list[Run], labels: Labels) -> list[Any]:
-    """Each run's cost now: from the last one that was summed, or else summed afresh."""
-    now = going[0].log[-1]
+def _costs_now(
+    space: Space, going: list[_RunState], now: _LogEntry, labels: Labels
+) -> list[float | None]:
+    """Each run's cost: derived from the last one that was summed, or else summed afresh."""
     costs: list[float | None] = [None] * len(going)
-    for row, run in enumerate(going):
-        if run.summed and now.stiffness is not None:
-            cost, centres, stiffness = run.summed
-            both = (
-                np.array([centres, now.centroids[row]]),
-                np.array([stiffness, now.stiffness[row]]),
-            )
-            if (found := costs_from_first(space, cost, *both)) is not None:
-                costs[row] = float(found[1])
+    for row, state in enumerate(going):
+        if state.last_summed and now.masses is not None:
+            costs[row] = cost_from(space, state.last_summed, now.centroids[row], now.masses[row])
     if rows := [row for row, cost in enumerate(costs) if cost is None]:
         for row, cost in zip(rows, space.epsilon(now.centroids[rows], labels[rows]).tolist()):
             costs[row] = cost
-            if now.stiffness is not None:
-                going[row].summed = cost, now.centroids[row], now.stiffness[row]
+            if now.masses is not None:
+                going[row].last_summed = Snapshot(cost, now.centroids[row], now.masses[row])
     return costs
+
+
+def _history(space: Space, state: _RunState, log: list[_LogEntry]) -> History:
+    """One run's steps, picked out of the log that all share."""
+    places, masses, switches = [state.start], [], []
+    for entry in log[: state.stop_rule.n_iter]:
+        row = entry.runs.searchsorted(state.index)
+        span = slice(entry.offsets[row], entry.offsets[row + 1])
+        places.append(entry.centroids[row])
+        switches.append((entry.switched[span], entry.joined[span]))
+        if entry.masses is not None:
+            masses.append(entry.masses[row])
+    centroids, labels = np.array(places), LabelHistory.of(state.first_labels, switches[1:])
+    costs = step_costs(
+        space, centroids, labels, np.array(masses) if masses else None, state.epsilon
+    )
+    return History(centroids, labels, costs)
