@@ -48,4 +48,4 @@ def check_keywords(given: Iterable[str], known: Iterable[str]) -> None:
         meant = [word for word in known if name in _SYNONYMS.get(word, ())]
         meant += get_close_matches(name.lower(), known, n=1, cutoff=0.75)
         hint = f"Did you mean '{meant[0]}'?" if meant else f"Choose {listing(known, 'or')}."
-        raise KvizError(f"Unknown option {name!r}. {hint}")
+        raise KvizError(f"Unknown option {name!r}.", hint)

@@ -10,10 +10,11 @@ from typing import NoReturn
 
 import click
 
-from kviz.cli import check, drawing, lessons, runs, worksheet
-from kviz.cli.terminal import complain, listening
+from kviz.cli.commands import drawing, exercises, lessons, runs
+from kviz.cli.terminal import reporting, say_error
 from kviz.errors import KvizError
 
+_FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130  # exit statuses
 _STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # the last is Windows' Ctrl-Break
 _COMMANDS = [
     drawing.animate,
@@ -24,9 +25,12 @@ _COMMANDS = [
     runs.record,
     runs.play,
     runs.datasets,
-    *lessons.COMMANDS,
-    worksheet.worksheet,
-    check.check,
+    lessons.elbow,
+    lessons.restarts,
+    lessons.compare,
+    lessons.quantize,
+    exercises.worksheet,
+    exercises.check,
 ]
 
 
@@ -57,18 +61,20 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     if not (sys.argv[1:] if arguments is None else arguments):
         arguments = ["--help"]
     try:
-        with _stopping_cleanly(), listening():
+        with _stopping_cleanly(), reporting():
             # On Windows click would expand ~, ?, * and % in every argument, titles included.
             status = cli.main(arguments, "kviz", standalone_mode=False, windows_expand_args=False)
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "kviz"
-        status = complain(f"{error.format_message()} See '{command} --help'.", 2)
+        status = say_error(f"{error.format_message()} See '{command} --help'.", _MISUSED)
     except KvizError as error:
-        status = complain(error.message, 1)
+        status = say_error(error.message, _FAILED)
     except MemoryError:
-        status = complain("There is not enough memory for this. Try fewer rows or columns.", 1)
+        status = say_error(
+            "There is not enough memory for this. Try fewer rows or columns.", _FAILED
+        )
     except (click.Abort, KeyboardInterrupt):
-        status = complain("Stopped. No file was left half-written.", 130)
+        status = say_error("Stopped. No file was left half-written.", _INTERRUPTED)
     sys.exit(status or 0)
 
 

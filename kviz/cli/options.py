@@ -13,8 +13,8 @@ from kviz.story.choices import OVERLAYS, PRESETS, THEME_NAMES, UNITS
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-class Options:
-    """A set of options: a decorator for a command, and a sieve for what the command receives."""
+class OptionGroup:
+    """Related options: a decorator for a command, and a filter for what the command receives."""
 
     def __init__(self, *options: click.Option) -> None:
         self.options = options
@@ -23,16 +23,17 @@ class Options:
         command.params += self.options
         return command
 
-    def __add__(self, other: Options) -> Options:
-        return Options(*self.options, *other.options)
+    def __add__(self, other: OptionGroup) -> OptionGroup:
+        return OptionGroup(*self.options, *other.options)
 
-    def without(self, *names: str) -> Options:
-        return Options(*(option for option in self.options if option.name not in names))
+    def without(self, *names: str) -> OptionGroup:
+        return OptionGroup(*(option for option in self.options if option.name not in names))
 
-    def only(self, *names: str) -> Options:
-        return Options(*(option for option in self.options if option.name in names))
+    def only(self, *names: str) -> OptionGroup:
+        return OptionGroup(*(option for option in self.options if option.name in names))
 
     def given(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Those of a command's `values` that belong to this group, and that the user gave."""
         return {name: values[name] for name in self.names if values.get(name) is not None}
 
     @property
@@ -59,7 +60,7 @@ def outputs(help: str, required: bool = True) -> Callable[[Command], Command]:
     return lambda command: files(force(command))
 
 
-RUN = Options(
+RUN = OptionGroup(
     option("-k --k", int, "The number of clusters. A built-in data set has its own.", "K"),
     option(
         "--init",
@@ -76,7 +77,7 @@ RUN = Options(
     option("--iterations", int, "Run exactly this many iterations.", "N"),
 )
 
-READ = Options(
+READ = OptionGroup(
     option("--columns", str, "The columns to cluster, by name or position.", "A,B"),
     option("--exclude", str, "Columns to leave out.", "A,B"),
     option("--truth", str, "A column of known classes, to compare with.", "COLUMN"),
@@ -91,7 +92,7 @@ READ = Options(
     option("--n", int, "The number of points in a generated data set.", "N"),
 )
 
-LOOK = Options(
+LOOK = OptionGroup(
     option("--preset", str, f"{', '.join(PRESETS)} (default blog).", "NAME"),
     option("--size", str, "In pixels (default 960x540).", "WxH"),
     option("--theme", str, f"{', '.join(THEME_NAMES)} (default light).", "NAME"),
@@ -105,20 +106,20 @@ LOOK = Options(
     option("--quiz", bool, "Hide the curve's future, and ask what happens next."),
 )
 
-PACE = Options(
+PACE = OptionGroup(
     option("--speed", float, "2 is twice as fast.", "X"),
     option("--duration", float, "The whole length.", "SECONDS"),
     option("--fps", float, "Frames a second (default 25).", "N"),
     option("--loop/--once", bool, "Loop for ever (default), or play once."),
 )
 
-WITH_DATA = Options(
+WITH_DATA = OptionGroup(
     option("--with-data", bool, "Put the input's own rows in the .csv, beside their clusters.")
 )
 
-BUDGET = Options(option("--max-size", str, "The largest file to write: 500KB.", "SIZE"))
+BUDGET = OptionGroup(option("--max-size", str, "The largest file to write: 500KB.", "SIZE"))
 
-SELECT = Options(
+SELECT = OptionGroup(
     option("--per", str, "A picture for each iteration, or each step.", "iteration|step"),
     option("--only", str, "Some iterations only: 2-5, 3- or 0,1,4. 0 is the start.", "RANGE"),
 )
@@ -126,8 +127,8 @@ SELECT = Options(
 STYLE = LOOK + PACE
 
 
-# Options that bear on some kinds of output only. A style needs an output of some kind.
-BEARS_ON: Mapping[str, Collection[str]] = {
+# Options that apply to some kinds of output only. A style needs an output of some kind.
+APPLIES_TO: Mapping[str, Collection[str]] = {
     "speed": ANIMATION_SUFFIXES,
     "duration": ANIMATION_SUFFIXES,
     "fps": (*MOVIE_SUFFIXES, ".vtt"),

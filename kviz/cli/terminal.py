@@ -25,19 +25,21 @@ if TYPE_CHECKING:
 
     from kviz.story.narrate.summary import TextTable
 
-_PATIENCE = 0.5  # seconds of work before a bar appears
+_BAR_DELAY = 0.5  # seconds of work before a bar appears
 _FILE_WIDTH = 120  # characters, for a table that does not go to a terminal
 _IN_ASCII = str.maketrans({"−": "-", "×": "x", "…": "...", "’": "'", "·": "-"})
 
 
-class _Bar:
+class _ProgressBar:
+    """A `Watcher` that appears only once the work has taken a while."""
+
     def __init__(self) -> None:
         self._progress: Progress | None = None
         self._began = time.monotonic()
 
     def __call__(self, task: str, done: int, total: int | None) -> None:
         if self._progress is None:
-            if time.monotonic() - self._began < _PATIENCE:
+            if time.monotonic() - self._began < _BAR_DELAY:
                 return
             from rich.console import Console
             from rich.progress import Progress
@@ -57,11 +59,11 @@ class _Bar:
         self._progress = None
 
 
-_bar = _Bar()
+_bar = _ProgressBar()
 
 
 @contextmanager
-def listening() -> Iterator[None]:
+def reporting() -> Iterator[None]:
     """Show progress on a terminal, and each of kviz's warnings once, as a note."""
     said: set[str] = set()
 
@@ -71,22 +73,22 @@ def listening() -> Iterator[None]:
         elif str(message) not in said:
             said.add(str(message))
             text = message.args[0] if isinstance(message, Warning) else message
-            say(f"Note: {worded(text, as_flag)}", aside=True)
+            say(f"Note: {worded(text, as_flag)}", stderr=True)
 
     with warnings.catch_warnings(), watching(_bar if sys.stderr.isatty() else None):
         usual, warnings.showwarning = warnings.showwarning, note
         warnings.simplefilter("always", KvizWarning)
-        warnings.simplefilter("ignore", DataWarning)  # the account says so
+        warnings.simplefilter("ignore", DataWarning)  # the report of the data says so
         try:
             yield
         finally:
             _bar.clear()
 
 
-def say(*lines: str, aside: bool = False) -> None:
-    """Print to standard output, or `aside` to standard error."""
+def say(*lines: str, stderr: bool = False) -> None:
+    """Print to standard output, or with `stderr` to standard error."""
     _bar.clear()
-    stream = sys.stderr if aside else sys.stdout
+    stream = sys.stderr if stderr else sys.stdout
     if stream is not None:
         _write("".join(f"{_plain(worded(line, as_flag), stream)}\n" for line in lines), stream)
 
@@ -97,16 +99,18 @@ def say_html(html: str) -> None:
     say(*html.splitlines())
 
 
-def complain(message: str, status: int) -> int:
-    say(*f"Error: {worded(message, as_flag)}".splitlines(), aside=True)
+def say_error(message: str, status: int) -> int:
+    """Print an error, and hand back the exit `status`."""
+    say(*f"Error: {worded(message, as_flag)}".splitlines(), stderr=True)
     return status
 
 
-def wrote(*paths: Path, aside: bool = False) -> None:
-    say(*(f"Wrote {path} ({file_size(path.stat().st_size)})." for path in paths), aside=aside)
+def wrote(*paths: Path, stderr: bool = False) -> None:
+    """Name each file that was written, and its size."""
+    say(*(f"Wrote {path} ({file_size(path.stat().st_size)})." for path in paths), stderr=stderr)
 
 
-def show(table: TextTable) -> None:
+def say_table(table: TextTable) -> None:
     from kviz.cli.tables import laid_out
 
     rows = [

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import kviz
-from kviz.cli.check import check
+from kviz.cli.commands.exercises import check
 
 POINTS = "x,y\n1,1\n2,1\n4,3\n5,4\n"
 RIGHT = [[[1, 1], [2, 1]], [[1, 1], [3.67, 2.67]], [[1.5, 1], [4.5, 3.5]]]

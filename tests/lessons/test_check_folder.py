@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 import kviz
-from kviz.cli.check import check
+from kviz.cli.commands.exercises import check
 
 POINTS = "x,y\n1,1\n2,1\n4,3\n5,4\n"
 START = "iteration,cluster,x,y\n0,0,1,1\n0,1,2,1\n"

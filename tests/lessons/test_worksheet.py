@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 import kviz
-from kviz.cli.worksheet import worksheet as command
+from kviz.cli.commands.exercises import worksheet as command
 from kviz.lessons.worksheet import files
 
 POINTS = [[1, 1], [2, 1], [4, 3], [5, 4]]

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from kviz.cli.arguments import prepare, style_of, trace_of
 from kviz.cli.options import BUDGET, LOOK, READ, RUN, SELECT, STYLE, force, outputs
-from kviz.cli.source import prepare, style_of, trace_of
 from kviz.cli.terminal import say, say_html, wrote
 from kviz.errors import KvizError
 from kviz.output import ANIMATION_SUFFIXES, STILL_SUFFIXES, as_path, check_folder
@@ -31,14 +31,14 @@ def animate(source: str, outputs: tuple[str, ...], snippet: bool, **values: Any)
     force, companions = values["force"], {}
     if snippet:
         companions = {o: export.check_companions(as_path(o), None, force) for o in outputs}
-    trace = trace_of(source, values, aside=snippet)
-    say(stop_sentence(trace), aside=snippet)
+    trace = trace_of(source, values, stderr=snippet)
+    say(stop_sentence(trace), stderr=snippet)
     for output in outputs:
         path = api.animate(trace, output, force=force, **BUDGET.given(values), **style)
-        wrote(path, aside=snippet)
+        wrote(path, stderr=snippet)
         if snippet and path.suffix.lower() != ".vtt":
             html = api.snippet(trace, path, force=force, **style)
-            wrote(*companions[output], aside=True)
+            wrote(*companions[output], stderr=True)
             say_html(html)
 
 
@@ -113,7 +113,7 @@ def sheet(source: str, outputs: tuple[str, ...], slides: bool, **values: Any) ->
 
     style = prepare(outputs, [".pdf"] if slides else STILL_SUFFIXES, [source], values)
     if values["quiz"] and not slides:
-        raise KvizError("--quiz has no effect on a grid. Add --slides, or leave it out.")
+        raise KvizError("--quiz has no effect on a grid.", "Add --slides, or leave it out.")
     trace = trace_of(source, values)
     options = SELECT.given(values) | style
     for output in outputs:

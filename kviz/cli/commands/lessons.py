@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kviz.cli.options import BEARS_ON, BUDGET, LOOK, READ, RUN, STYLE, outputs
-from kviz.cli.source import account, data_of, prepare, saved
-from kviz.cli.terminal import say, show, wrote
+from kviz.cli.arguments import data_of, prepare, report_data, saved_trace
+from kviz.cli.options import APPLIES_TO, BUDGET, LOOK, READ, RUN, STYLE, outputs
+from kviz.cli.terminal import say, say_table, wrote
 from kviz.errors import KvizError
 from kviz.output import ANIMATION_SUFFIXES, MOVIE_SUFFIXES, STILL_SUFFIXES
 
 if TYPE_CHECKING:
     from kviz.trace import Trace
 
-_MOST_ROWS = 30
+# Rows of a table that are printed before its middle is left out.
+_MOST_OUTCOMES, _MOST_COLOURS = 200, 32
 
 
-def _ks(context: click.Context, parameter: click.Parameter, text: str | None) -> range | None:
+def _parse_ks(context: click.Context, parameter: click.Parameter, text: str | None) -> range | None:
     if text is None:
         return None
     found = re.fullmatch(r"(?:(\d{1,9})\s*(?:-|:|\.\.)\s*)?(\d{1,9})", text.strip())
@@ -31,7 +32,7 @@ def _ks(context: click.Context, parameter: click.Parameter, text: str | None) ->
 @(RUN.without("k", "iterations") + READ + STYLE.without("quiz") + BUDGET)
 @click.command()
 @click.argument("source")
-@click.option("-k", "--ks", callback=_ks, metavar="RANGE", help="Such as 2-12 (default 1-9).")
+@click.option("-k", "--ks", callback=_parse_ks, metavar="RANGE", help="Such as 2-12 (default 1-9).")
 @outputs("A plot (.png, .svg, .pdf) or an animation (.gif, .mp4, .webp, .html).", required=False)
 def elbow(source: str, ks: range | None, outputs: tuple[str, ...], **values: Any) -> None:
     """Choose k by the cost and the silhouette."""
@@ -40,10 +41,10 @@ def elbow(source: str, ks: range | None, outputs: tuple[str, ...], **values: Any
     of_clusters = dict.fromkeys(
         ("colors", "axes", "units"), ANIMATION_SUFFIXES
     )  # a still shows none
-    style = prepare(outputs, ELBOW_SUFFIXES, [source], values, {**BEARS_ON, **of_clusters})
+    style = prepare(outputs, ELBOW_SUFFIXES, [source], values, {**APPLIES_TO, **of_clusters})
     data, options = data_of(source, values)
     result = elbow(data, ks, **options)
-    show(result.table())
+    say_table(result.table())
     say("", result.verdict())
     for output in outputs:
         wrote(result.save(output, force=values["force"], **BUDGET.given(values), **style))
@@ -61,7 +62,7 @@ def restarts(source: str, runs: int, outputs: tuple[str, ...], **values: Any) ->
     style = prepare(outputs, STILL_SUFFIXES, [source], values)
     data, options = data_of(source, values)
     result = restarts(data, runs=runs, **options)
-    show(result.table().shortened(max(_MOST_ROWS, min(runs, 200))))
+    say_table(result.table().shortened(_MOST_OUTCOMES))
     say("", *result.verdict())
     for output in outputs:
         wrote(result.save(output, force=values["force"], **style))
@@ -104,28 +105,31 @@ def compare(
         )
 
 
+def _one_for_each_run(name: str, text: str) -> list[str]:
+    """Commas separate the runs' values, except in centroids, where they separate coordinates."""
+    from kviz.methods.starts import is_start_name
+
+    parts = text.split(",")
+    return [text] if name == "init" and not is_start_name(parts[0]) else parts
+
+
 def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[Trace]:
     from kviz import api, inputs
     from kviz.lessons.compare import check_count
-    from kviz.methods.starts import is_start_name
 
     lists: dict[str, list[Any]] = {
         "source": list(sources),
         "standardize": list(values.pop("standardize")),
     }
     for name, kind in _VARIED.items():
-        texts = values.pop(name)
-        whole = [name == "init" and not is_start_name(text.split(",")[0]) for text in texts]
-        parts = [
-            part for text, w in zip(texts, whole) for part in ([text] if w else text.split(","))
-        ]
+        parts = (part for text in values.pop(name) for part in _one_for_each_run(name, text))
         lists[name] = [kind(part.strip()) for part in parts]
     runs = max(map(len, lists.values()))
     check_count(runs)
     for name, given in lists.items():
         if 1 < len(given) < runs:
             raise KvizError(
-                f"There are {runs} runs but {len(given)} values of {name}. Give 1 or {runs}."
+                f"There are {runs} runs but {len(given)} values of {name}.", f"Give 1 or {runs}."
             )
 
     files = [source for source in dict.fromkeys(sources) if not inputs.is_trace(source)]
@@ -135,9 +139,9 @@ def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[T
         own = {name: given[run % len(given)] for name, given in lists.items() if given}
         source, options = own.pop("source"), RUN.given(values) | own
         traces.append(
-            api.record(data[source], **options) if source in data else saved(source, options)
+            api.record(data[source], **options) if source in data else saved_trace(source, options)
         )
-    account(traces[0], any(trace.standardized for trace in traces))
+    report_data(traces[0], any(trace.standardized for trace in traces))
     return traces
 
 
@@ -165,9 +169,6 @@ def quantize(picture: str, colours: int | None, outputs: tuple[str, ...], **valu
         check_colours(colours)
     result = quantize(picture, colours, **RUN.given(values))
     say(*result.trace.account.notes, stop_sentence(result.trace))
-    show(result.table().shortened(_MOST_ROWS + 2))
+    say_table(result.table().shortened(_MOST_COLOURS))
     for output in outputs:
         wrote(result.save(output, force=values["force"], **BUDGET.given(values), **style))
-
-
-COMMANDS = [elbow, restarts, compare, quantize]

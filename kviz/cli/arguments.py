@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from kviz.cli.options import BEARS_ON, READ, RUN, STYLE, WITH_DATA
+from kviz.cli.options import APPLIES_TO, READ, RUN, STYLE, WITH_DATA
 from kviz.cli.terminal import say
 from kviz.errors import KvizError
 from kviz.output import as_path, check_output
@@ -26,27 +26,27 @@ def prepare(
     suffixes: Collection[str],
     sources: Sequence[str],
     values: dict[str, Any],
-    bears_on: Mapping[str, Collection[str]] = BEARS_ON,
+    applies_to: Mapping[str, Collection[str]] = APPLIES_TO,
 ) -> dict[str, Any]:
     """Check the outputs and the options for them, and return the style's keywords."""
     files = [_STANDARD_INPUT if source == "-" else as_path(source) for source in sources]
     for output in outputs:
         check_output(output, suffixes, *files, force=values["force"])
-    refuse_idle_options(outputs, suffixes, bears_on)
+    refuse_idle_options(outputs, suffixes, applies_to)
     return style_of(values)
 
 
 def refuse_idle_options(
-    outputs: Sequence[str], suffixes: Collection[str], bears_on: Mapping[str, Collection[str]]
+    outputs: Sequence[str], suffixes: Collection[str], applies_to: Mapping[str, Collection[str]]
 ) -> None:
     """Refuse an option that would have no effect on any of these outputs."""
     written = {as_path(output).suffix.lower() for output in outputs}
-    for name, needed in {**dict.fromkeys([*STYLE.names, "force"], suffixes), **bears_on}.items():
+    for name, needed in {**dict.fromkeys([*STYLE.names, "force"], suffixes), **applies_to}.items():
         if _is_given(name) and written.isdisjoint(needed):
             kinds = listing((suffix for suffix in suffixes if suffix in needed), "or")
             raise KvizError(
-                f"{_flag(name)} has no effect without an output in {kinds}. "
-                "Add one with -o, or leave it out."
+                f"{_flag(name)} has no effect without an output in {kinds}.",
+                "Add one with -o, or leave it out.",
             )
 
 
@@ -72,16 +72,18 @@ def _flag(name: str) -> str:
     return (option.secondary_opts if context.params[name] is False else option.opts)[0]
 
 
-def trace_of(source: str, values: dict[str, Any], aside: bool = False) -> Trace:
-    """The run that a command asks for, with an account of its data."""
+def trace_of(source: str, values: dict[str, Any], stderr: bool = False) -> Trace:
+    """The run that a command asks for, with a report of its data."""
     from kviz import api, inputs
     from kviz.story.narrate.summary import agreement_sentence
 
     options = (READ + RUN + WITH_DATA).given(values)
-    trace = saved(source, options) if inputs.is_trace(source) else api.record(source, **options)
-    account(trace, trace.standardized, aside)
+    trace = (
+        saved_trace(source, options) if inputs.is_trace(source) else api.record(source, **options)
+    )
+    report_data(trace, trace.standardized, stderr)
     if trace.truth is not None and trace.k > 1:
-        say(agreement_sentence(trace), aside=aside)
+        say(agreement_sentence(trace), stderr=stderr)
     return trace
 
 
@@ -90,11 +92,11 @@ def data_of(source: str, values: dict[str, Any]) -> tuple[Dataset, dict[str, Any
     from kviz import inputs
 
     data, options = inputs.read_and_split(source, (READ + RUN).given(values))
-    account(data, options.get("standardize", False))
+    report_data(data, options.get("standardize", False))
     return data, options
 
 
-def saved(source: str, options: dict[str, Any]) -> Trace:
+def saved_trace(source: str, options: dict[str, Any]) -> Trace:
     """A saved run, provided that the options ask for nothing else."""
     from kviz import inputs
 
@@ -103,14 +105,14 @@ def saved(source: str, options: dict[str, Any]) -> Trace:
         own = getattr(trace, "standardized" if name == "standardize" else name, None)
         if value != own:
             raise KvizError(
-                f"'{source}' is a finished run, which {_flag(name)} cannot change. "
-                "Leave it out, or start from the data."
+                f"'{source}' is a finished run, which {_flag(name)} cannot change.",
+                "Leave it out, or start from the data.",
             )
     return trace
 
 
-def account(data: Dataset | Trace, standardized: bool, aside: bool = False) -> None:
+def report_data(data: Dataset | Trace, standardized: bool, stderr: bool = False) -> None:
     from kviz.data import describe, scale_note
 
     advice = None if standardized else scale_note(data.points, data.columns)
-    say(*describe(data), *filter(None, [advice]), aside=aside)
+    say(*describe(data), *filter(None, [advice]), stderr=stderr)

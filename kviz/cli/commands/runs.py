@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from kviz.cli.arguments import prepare, report_data, saved_trace, style_of, trace_of
 from kviz.cli.options import LOOK, READ, RUN, WITH_DATA, outputs
-from kviz.cli.source import account, prepare, saved, style_of, trace_of
-from kviz.cli.terminal import say, show, wrote
+from kviz.cli.terminal import say, say_table, wrote
 
 
 @(WITH_DATA + RUN + READ)
@@ -27,13 +27,13 @@ def record(source: str, outputs: tuple[str, ...], **values: Any) -> None:
     trace = trace_of(source, values)
     targets = [check_target(trace, output, force) for output in outputs]
     written = [trace.save(target, force=True) for target in targets]
-    show(summary.iteration_table(trace))
+    say_table(summary.iteration_table(trace))
     say("", summary.stop_sentence(trace))
     if trace.n_init > 1:
         say(f"This is the best of {trace.n_init:,} starts; --seed {trace.seed} gives it alone.")
-    show(summary.cluster_table(trace))
+    say_table(summary.cluster_table(trace))
     if trace.truth is not None:
-        show(summary.truth_table(trace))
+        say_table(summary.truth_table(trace))
     if written:
         say("")
         wrote(*written)
@@ -51,10 +51,10 @@ def play(source: str | None, port: int, browser: bool, **values: Any) -> None:
     style, options = style_of(values), RUN.given(values)
     data: Any = None
     if source is not None and inputs.is_trace(source):
-        data = saved(source, READ.given(values))
+        data = saved_trace(source, READ.given(values))
     elif source is not None:
         data = inputs.as_dataset(source, **READ.given(values))
-        account(data, bool(values["standardize"]))
+        report_data(data, bool(values["standardize"]))
     playground.serve(
         data,
         options=options,
@@ -73,7 +73,7 @@ def datasets() -> None:
     from kviz.story.narrate.summary import TextTable
 
     rows = tuple((name, str(data.k), data.teaches) for name, data in BUILT_INS.items())
-    show(TextTable("Built-in data sets", ("Name", "k", "What it teaches"), rows))
+    say_table(TextTable("Built-in data sets", ("Name", "k", "What it teaches"), rows))
     real = {name: data.credit for name, data in BUILT_INS.items() if not data.generated}
     say("", *(f"{name}: {credit}" for name, credit in real.items()))
     say("The others are made up, and --n sets their number of points.")
