@@ -39,7 +39,8 @@ def as_flag(option: Option) -> str:
     if value is None or isinstance(value, bool):
         return flag
     text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-    gap = "=" if text.startswith("-") else " "
+    # A code for a missing value is often negative, so it is always shown in the form for those.
+    gap = "=" if text.startswith("-") or name == "missing" else " "
     return f"{flag}{gap}{text}" if _ONE_WORD.fullmatch(text) else f'{flag}{gap}"{text}"'
 
 

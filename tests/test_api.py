@@ -106,7 +106,7 @@ def test_python_callers_are_told_what_the_command_line_tells(function):
     with pytest.warns(kviz.DataWarning) as caught:
         function(frame, 2)
     told = " ".join(str(warning.message) for warning in caught)
-    assert "year (dates)" in told and "'weight' holds -999" in told and "--standardize" in told
+    assert "year (dates)" in told and "'weight' holds -999" in told and "standardize=True" in told
     assert {warning.filename for warning in caught} == {__file__}
 
 

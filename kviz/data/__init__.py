@@ -1,4 +1,14 @@
-"""Files, frames, arrays and built-in data sets, read into a Dataset."""
+"""Files, frames, arrays and built-in data sets, read into a Dataset.
+
+Reading has two stages, which `reading` joins:
+
+1. A reader in `sources` turns the source into a `Table`: every column, parsed as far as it goes.
+   Whatever comes as lines or cells passes through `text`, which finds the table and its numbers.
+2. `columns` picks the measurements and the known classes, and drops incomplete rows. The result is
+   a `Dataset`, whose `ReadReport` tells what was left out.
+
+Other packages import from here, or from `dataset` and `limits`.
+"""
 
 from kviz.data.cells import is_number
 from kviz.data.columns.lookup import find_columns

@@ -20,12 +20,16 @@ PADDING = f" \u00a0\u3000\ufeff{_CONTROLS}"  # what a cell loses at its ends
 _UNSEEN = str.maketrans(_CONTROLS, " " * len(_CONTROLS), "\0\ufeff")
 _UNSEEN |= dict.fromkeys(range(0x80, 0xA0), ord("\ufffd"))  # controls from a wrong encoding
 
+YEARS = range(1800, 2101)  # whole numbers that may well be years
+
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "null", "none", "nil", "\\n"}
     | {"missing", "unknown", "nd", "n.d.", "n/d", "k.a.", "?", "??", "*", ":", ".", "..", "..."}
     | {"…", "-", "--", "---", "–", "—", "−", "#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!"}
     | {"#num!", "#name?", "#null!"}
 )
+
+ZERO_PADDED = re.compile(r"0\d+")
 
 _CURRENCY = r"(?:(?:US|[RACS]|AU|CA|NZ|HK)?\$|[¢-¥₠-₿]|USD|EUR|GBP|CHF|INR|JPY|Rs\.?)"
 _GAP = "[ '’\u00a0\u2009\u202f]"
@@ -37,7 +41,7 @@ _NUMERAL = re.compile(
     r"(?P<after>-)?\s*"
     rf"(?:(?P<symbol>[%‰°]|{_CURRENCY})|(?P<unit>°?{_WORD}(?:/{_WORD})?\.?))?(?P<close>\))?"
 )
-SIMPLE = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")  # as programs write numbers
+PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")  # as programs write numbers
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY}\s*-|-\s*{_CURRENCY}")
 _WRITTEN_WITH = {
     # Groups of two before the last are Indian: 12,34,567.
@@ -57,8 +61,10 @@ Cells = Sequence[Cell] | NDArray
 
 
 class Numeral(NamedTuple):
+    """A cell that reads as a number. "1,234" is 1234 or 1.234, by the decimal mark."""
+
     point: float | None  # its value if the decimal mark is a point; None if it cannot be
-    comma: float | None
+    comma: float | None  # and if it is a comma
     symbol: str = ""  # $, % and their kin, which people write on some cells only
     unit: str = ""  # letters, which change the meaning unless every cell has them
 
@@ -72,7 +78,7 @@ def is_missing(cell: Cell) -> bool:
 
 def is_number(cell: Cell) -> bool:
     """Whether a cell is a number beyond doubt. "100m" and "3P" may as well be names."""
-    if isinstance(cell, str) and SIMPLE.fullmatch(cell):  # a short cut for the commonest
+    if isinstance(cell, str) and PLAIN_NUMBER.fullmatch(cell):  # a short cut for the commonest
         return True
     found = numeral(cell)
     return found is not None and not found.unit
@@ -120,7 +126,7 @@ def _value(sign: str, digits: str, power: str, decimal: str) -> float | None:
     return float(f"{sign}{whole}.{parts['fraction'] or 0}{power}")
 
 
-def spelled(cell: Cell) -> str:
+def cell_text(cell: Cell) -> str:
     """A cell as a name or a class: 1960.0 is "1960", and white space is tidied."""
     if isinstance(cell, str):
         return " ".join(cell.translate(_UNSEEN).split())
@@ -128,6 +134,7 @@ def spelled(cell: Cell) -> str:
 
 
 def as_cell(value: Any) -> Cell:
+    """A value from Python, JSON or a workbook as a float, or else as trimmed text."""
     if isinstance(value, str):
         return str(value).strip(PADDING)
     if isinstance(value, bool | np.bool_):
@@ -150,13 +157,15 @@ def as_cells(values: Iterable[Any]) -> Cells:
 
 
 def label_text(label: Any) -> str:
+    """A frame's name for a column, which need not be a string."""
     if isinstance(label, str):
         return label
     parts = label if isinstance(label, tuple) else (label,)  # the levels of a pandas MultiIndex
-    return " ".join(spelled(as_cell(part)) for part in parts).strip()
+    return " ".join(cell_text(as_cell(part)) for part in parts).strip()
 
 
 def as_text(value: Any) -> str:
+    """A value as it was written, untrimmed. A missing one is empty."""
     if isinstance(value, str):
         return str(value)
     if isinstance(value, bytes):

@@ -16,12 +16,12 @@ def check_shape(rows: int, columns: int) -> None:
         (rows * columns, MAX_VALUES, "values", "Use fewer rows or columns."),
     ):
         if found > limit:
-            raise KvizError(f"The data has {found:,} {what}; kviz takes {limit:,}. {remedy}")
+            raise KvizError(f"The data has {found:,} {what}; kviz takes {limit:,}.", remedy)
 
 
 def check_size(size: int, name: str) -> None:
     if size > MAX_BYTES:
         raise KvizError(
-            f"'{name}' holds more than the {MAX_BYTES / 1e9:g} GB that kviz reads. "
-            "Use a sample of its rows."
+            f"'{name}' holds more than the {MAX_BYTES / 1e9:g} GB that kviz reads.",
+            "Use a sample of its rows.",
         )

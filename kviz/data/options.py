@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.keywords import check_keywords
 
 Key = str | int  # a column's name, or its position from 1
@@ -63,17 +63,26 @@ class ReadOptions:
             self.delimiter = _DELIMITERS.get(self.delimiter, self.delimiter)
             if len(str(self.delimiter)) != 1 or str(self.delimiter) in '"\r\n0123456789':
                 raise KvizError(
-                    f"Cannot split columns at {self.delimiter!r}. Give --delimiter one "
-                    "character, or comma, semicolon, tab, space or none."
+                    f"Cannot split columns at {self.delimiter!r}.",
+                    Message(
+                        "Give {} one character, or comma, semicolon, tab, space or none.",
+                        Option("delimiter"),
+                    ),
                 )
         if self.decimal is not None:
             if self.decimal not in _DECIMALS:
-                raise KvizError(f"Unknown decimal mark {self.decimal!r}. Choose point or comma.")
+                raise KvizError(f"Unknown decimal mark {self.decimal!r}.", "Choose point or comma.")
             self.decimal = _DECIMALS[self.decimal]
         if self.header is not None and not isinstance(self.header, bool):
-            raise KvizError(f"header={self.header!r} must be True or False. skip= skips lines.")
+            raise KvizError(
+                Message("{} must be True or False.", Option("header", self.header)),
+                Message("{} skips lines.", Option("skip")),
+            )
         if self.skip is not None and (not isinstance(self.skip, int) or self.skip < 0):
-            raise KvizError(f"Cannot skip {self.skip!r} lines. Give --skip a count, such as 3.")
+            raise KvizError(
+                f"Cannot skip {self.skip!r} lines.",
+                Message("Give {} a count, such as 3.", Option("skip")),
+            )
 
     @classmethod
     def names(cls) -> tuple[str, ...]:
@@ -93,6 +102,7 @@ class ReadOptions:
 
     @property
     def missing_words(self) -> frozenset[str]:
+        """`missing` as text, in lower case."""
         given = self.missing
         if isinstance(given, str):
             given = given.split(",")

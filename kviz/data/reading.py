@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,19 +14,19 @@ import numpy as np
 
 from kviz.data import limits
 from kviz.data.columns.selection import select
-from kviz.data.dataset import Dataset
+from kviz.data.dataset import Dataset, Reason
 from kviz.data.options import ReadOptions
 from kviz.data.sources.built_ins import BUILT_INS
 from kviz.data.sources.files import table_from_file
 from kviz.data.sources.objects import (
     is_frame,
-    table_from_array,
-    table_from_frame,
     table_from_mapping,
-    table_from_records,
+    table_from_object,
 )
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.output import as_path
+
+_BLOCK = 1 << 20  # bytes that are taken from a stream between two checks of its size
 
 
 def read(source: Any, **keywords: Any) -> Dataset:
@@ -69,7 +68,10 @@ def numeric_columns(content: bytes, name: str, **keywords: Any) -> tuple[str, ..
 
 def _refuse_n(options: ReadOptions) -> None:
     if options.n is not None:
-        raise KvizError("--n sizes only generated data sets, such as blobs. Leave it out here.")
+        raise KvizError(
+            Message("{} sizes only generated data sets, such as blobs.", Option("n")),
+            "Leave it out here.",
+        )
 
 
 def read_built_in(name: str, options: ReadOptions | None = None) -> Dataset:
@@ -81,7 +83,7 @@ def read_built_in(name: str, options: ReadOptions | None = None) -> Dataset:
         _refuse_n(options)
         own = replace(options, encoding="utf-8", delimiter=",")
         table = table_from_file(io.BytesIO(built_in.content()), built_in.title, own)
-    table.columns[-1].kind = "known classes"
+    table.columns[-1].reason = Reason.CLASSES
     return replace(select(table, options, built_in.title), natural_k=built_in.k)
 
 
@@ -89,7 +91,7 @@ def _read_path(given: str, options: ReadOptions) -> Dataset:
     path = as_path(given)
     try:
         if path.is_dir():
-            raise KvizError(f"'{given}' is a folder. Name a data file.")
+            raise KvizError(f"'{given}' is a folder.", "Name a data file.")
         with path.open("rb") as stream:
             if not path.is_file():  # a pipe, as from the shell's <(...)
                 return _read_stream(stream, path.name, options)
@@ -98,25 +100,27 @@ def _read_path(given: str, options: ReadOptions) -> Dataset:
         raise _not_found(given, path) from error
     except OSError as error:
         raise KvizError(
-            f"Cannot read '{given[:200]}': {error.strerror}. Check the name and its permissions."
+            f"Cannot read '{given[:200]}': {error.strerror}.", "Check the name and its permissions."
         ) from error
     return replace(select(table, options, path.name), path=str(path.resolve()))
 
 
 def _not_found(given: str, path: Path) -> KvizError:
     if "://" in given:
-        return KvizError(f"kviz does not download '{given}'. Save the file, and give its path.")
+        return KvizError(f"kviz does not download '{given}'.", "Save the file, and give its path.")
     beside = (
         os.listdir(path.parent) if path.parent.is_dir() and os.access(path.parent, os.R_OK) else []
     )
     near = get_close_matches(path.name, [*beside, *BUILT_INS], n=1, cutoff=0.7)
     hint = f"Did you mean '{near[0]}'?" if near else "`kviz datasets` lists the built-in ones."
-    return KvizError(f"There is no file or data set '{given}'. {hint}")
+    return KvizError(f"There is no file or data set '{given}'.", hint)
 
 
 def _read_standard_input(options: ReadOptions) -> Dataset:
     if sys.stdin is None or sys.stdin.isatty():
-        raise KvizError("'-' reads standard input, but nothing is piped in. Name a file instead.")
+        raise KvizError(
+            "'-' reads standard input, but nothing is piped in.", "Name a file instead."
+        )
     return _read_stream(getattr(sys.stdin, "buffer", sys.stdin), "standard input", options)
 
 
@@ -131,7 +135,7 @@ def _read_open_file(stream: IO[Any], options: ReadOptions) -> Dataset:
 def _read_stream(stream: IO[Any], name: str, options: ReadOptions) -> Dataset:
     content = io.BytesIO()
     try:
-        while block := stream.read(1 << 20):
+        while block := stream.read(_BLOCK):
             if isinstance(block, str):
                 block, options = block.encode(errors="replace"), replace(options, encoding="utf-8")
             content.write(block)
@@ -139,7 +143,7 @@ def _read_stream(stream: IO[Any], name: str, options: ReadOptions) -> Dataset:
     except KvizError:
         raise
     except (OSError, ValueError) as error:
-        raise KvizError(f"Cannot read '{name}': {error}. Open it with mode 'rb'.") from error
+        raise KvizError(f"Cannot read '{name}': {error}.", "Open it with mode 'rb'.") from error
     return _read_content(content.getvalue(), name, options)
 
 
@@ -148,13 +152,5 @@ def _read_content(content: bytes, name: str, options: ReadOptions) -> Dataset:
 
 
 def _read_object(source: Any, options: ReadOptions) -> Dataset:
-    if is_frame(source):
-        return select(table_from_frame(source, options), options)
-    if isinstance(source, Mapping):
-        return select(table_from_mapping(source, options), options)
-    if isinstance(source, Iterator):
-        source = list(source)
-    if isinstance(source, list | tuple) and source and isinstance(source[0], Mapping):
-        return select(table_from_records(source, options), options)
-    table = table_from_array(source, options)
-    return select(table, options, may_drop=not table.bare)
+    table = table_from_object(source, options)
+    return select(table, options, may_drop=not table.is_array)

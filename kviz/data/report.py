@@ -7,17 +7,19 @@ from typing import Protocol
 
 import numpy as np
 
-from kviz.data.dataset import Points, ReadReport, Truth
+from kviz.data.dataset import Points, ReadReport, Reason, Truth
+from kviz.errors import Message, Option
 from kviz.words import count, some
 
-NEARLY_ALL = 0.9
-_SAMPLE = 200_000  # values; enough to tell each column's share of the variance
+_NEARLY_ALL = 0.9  # of the variance
+# A sample of this many values, in at least this many rows, tells each column's share of it.
+_SAMPLE_VALUES, _SAMPLE_ROWS = 200_000, 1000
 
 # Nobody expects these to be clustered on.
-_EXPECTED = ("text", "known classes", "the known classes", "excluded", "not asked for")
+_EXPECTED = {Reason.TEXT, Reason.CLASSES, Reason.TRUTH, Reason.EXCLUDED, Reason.NOT_ASKED_FOR}
 
 
-class Reading(Protocol):
+class HasReport(Protocol):
     """A Dataset or a Trace."""
 
     @property
@@ -32,28 +34,28 @@ class Reading(Protocol):
     def truth(self) -> Truth | None: ...
 
 
-def describe(data: Reading) -> list[str]:
+def describe(data: HasReport) -> list[str]:
     """Rows read and dropped, columns used and left out, and any notes: one line each."""
-    account = data.account
-    rows = f"Read {count(account.rows_read, 'row')}" + (f" from {data.name}" if data.name else "")
-    if account.rows_dropped:
-        rows += f"; dropped {account.rows_dropped:,} with missing values, leaving "
+    report = data.account
+    rows = f"Read {count(report.rows_read, 'row')}" + (f" from {data.name}" if data.name else "")
+    if report.rows_dropped:
+        rows += f"; dropped {report.rows_dropped:,} with missing values, leaving "
         rows += f"{len(data.points):,}"
-    elif len(data.points) < account.rows_read:
+    elif len(data.points) < report.rows_read:
         rows += f", which hold {count(len(data.points), 'point')}"
     lines = [f"{rows}.", f"Using {count(len(data.columns), 'column')}: {some(data.columns)}."]
     if data.truth is not None:
         lines.append(f"Known classes, from {data.truth.column}: {some(data.truth.classes)}.")
-    return [*lines, *_left_out(account.left_out), *account.notes]
+    return [*lines, *_left_out(report.left_out), *report.notes]
 
 
-def surprises(account: ReadReport) -> list[str]:
-    """The parts of an account that a caller may not expect: one line each."""
+def surprises(report: ReadReport) -> list[str]:
+    """The parts of a report that a caller may not expect: one line each."""
     lines = []
-    if account.rows_dropped:
-        lines.append(f"Dropped {count(account.rows_dropped, 'row')} with missing values.")
-    unexpected = [(column, why) for column, why in account.left_out if why not in _EXPECTED]
-    return [*lines, *_left_out(unexpected), *account.notes]
+    if report.rows_dropped:
+        lines.append(f"Dropped {count(report.rows_dropped, 'row')} with missing values.")
+    unexpected = [(column, why) for column, why in report.left_out if why not in _EXPECTED]
+    return [*lines, *_left_out(unexpected), *report.notes]
 
 
 def _left_out(columns: Sequence[tuple[str, str]]) -> list[str]:
@@ -69,15 +71,18 @@ def scale_note(points: Points, columns: Sequence[str]) -> str | None:
     if len(columns) < 2:
         return None
     # At random, since rows may repeat a pattern that an even stride would fall in with.
-    wanted = max(_SAMPLE // len(columns), 1000)
+    wanted = max(_SAMPLE_VALUES // len(columns), _SAMPLE_ROWS)
     if len(points) > wanted:
         points = points[np.random.default_rng(0).integers(len(points), size=wanted)]
     variances = points.var(axis=0).tolist()
     total, largest = sum(variances), max(variances)
-    if not largest > NEARLY_ALL * total:
+    if not largest > _NEARLY_ALL * total:
         return None
     share = "over 99%" if largest > 0.99 * total else f"{largest / total:.0%}"
-    return (
-        f"'{columns[variances.index(largest)]}' carries {share} of the variance, so it all but "
-        "decides the clusters. --standardize gives each column the same weight."
+    return Message(
+        "'{}' carries {} of the variance, so it all but decides the clusters. "
+        "{} gives each column the same weight.",
+        columns[variances.index(largest)],
+        share,
+        Option("standardize", True),
     )

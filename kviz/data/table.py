@@ -10,20 +10,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kviz.data.cells import Cells
-from kviz.data.dataset import SourceTable
+from kviz.data.dataset import Reason, SourceTable
 
 Values = NDArray[np.float64]
 
 
 @dataclass(eq=False)
 class Column:
+    """One column of the source, with its numbers if it has any."""
+
     cells: Cells  # as they were in the source
     values: Values | None = None  # NaN where missing or stray; None if these are not numbers
-    kind: str = ""  # why its cells are no measurements: "text", "dates", ...
+    reason: Reason | None = None  # why its cells are no measurements, if the source shows that
+    example: str = ""  # of the text in a column that is Reason.MIXED
     strays: list[int] = field(default_factory=list)  # rows whose cell is unlike the numbers
-    doubt: str = ""  # why its numbers cannot be read without an option
+    ambiguity: str = ""  # a cell that reads two ways, if only the option `decimal` can settle it
     name: str = ""
     named: bool = True  # False if the name is kviz's own
+
+    def in_words(self, reason: Reason) -> str:
+        """`reason` as a report gives it for this column."""
+        return f"{reason} such as '{self.example}'" if reason is Reason.MIXED else reason
 
 
 @dataclass(eq=False)
@@ -33,9 +40,9 @@ class Table:
     columns: list[Column]
     notes: list[str] = field(default_factory=list)
     lines: Sequence[int] | NDArray[np.int64] | None = None  # each row's in a file or sheet, from 1
-    bare: bool = False  # an array, whose columns are all meant as coordinates
-    numbers: NDArray[np.int64] | None = None  # each row's in the input; None for 0, 1, 2, ...
-    length: int | None = None  # the input's rows; None if these are all
+    is_array: bool = False  # then all its columns are meant as coordinates
+    kept_rows: NDArray[np.int64] | None = None  # each row's number in the input; None: 0, 1, 2, ...
+    input_rows: int | None = None  # how many rows the input has; None if these are all
     all_missing: int = 0  # how many of the input's rows were dropped for having no value at all
     source: SourceTable | None = None
 
@@ -44,12 +51,13 @@ class Table:
 
     @property
     def rows_read(self) -> int:
-        return len(self) if self.length is None else self.length
+        return len(self) if self.input_rows is None else self.input_rows
 
     def row_numbers(self) -> NDArray[np.int64]:
-        return np.arange(len(self), dtype=np.int64) if self.numbers is None else self.numbers
+        return np.arange(len(self), dtype=np.int64) if self.kept_rows is None else self.kept_rows
 
     def place(self, row: int) -> str:
+        """Where a user finds a row: "row 3 (line 5)"."""
         line = "" if self.lines is None else f" (line {self.lines[row]:,})"
         return f"row {self.row_numbers()[row] + 1:,}{line}"
 

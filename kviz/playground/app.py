@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from kviz import api, inputs
 from kviz.data import describe, read_bytes
-from kviz.errors import KvizError
+from kviz.errors import KvizError, joined
 from kviz.playground import actions
 from kviz.playground.actions import EDITED
 from kviz.playground.page import playground_page
@@ -86,7 +86,9 @@ class App:
         except KvizError as error:
             if not 2 <= len(source.columns) <= MOST_OFFERED:
                 raise
-            notice = f"Your points stay until you choose columns of '{name}'. {error}"
+            notice = joined(
+                [f"Your points stay until you choose columns of '{name}'.", error.message]
+            )
             return self._shown(replace(state, source=source, waiting=True), notice)
         return self._shown(state.with_data(data, source))
 
@@ -94,7 +96,7 @@ class App:
         shown, options, data = present(state), state.options, state.data
         n, columns = len(data.points), state.source.columns
         edited = data.name.endswith(EDITED) or not n
-        account = f"{count(n, 'point')}." if edited else " ".join(describe(data))
+        account = f"{count(n, 'point')}." if edited else joined(describe(data))
         # Two columns need no switches, unless something about them could be mended by one.
         plain = data.columns == columns and len(columns) <= 2
         plain &= not (state.waiting or data.account.rows_dropped or data.account.notes)

@@ -120,7 +120,11 @@ def test_too_many_rows_are_refused_before_any_is_parsed(monkeypatch):
 
 @pytest.mark.parametrize(
     ("options", "flag"),
-    [({"skip": 1}, "--skip"), ({"header": False}, "--no-header"), ({"delimiter": ";"}, "--delim")],
+    [
+        ({"skip": 1}, "skip="),
+        ({"header": False}, "header=False"),
+        ({"delimiter": ";"}, "delimiter="),
+    ],
 )
 def test_an_option_for_plain_text_is_refused(options, flag):
     with pytest.raises(KvizError, match=f"is ARFF, for which {flag}"):
@@ -134,9 +138,9 @@ def test_a_csv_that_mentions_a_keyword_is_still_a_csv():
 def test_a_guessed_encoding_is_told():
     data = read_bytes(PLAIN.replace(" x ", " coût ").encode("cp1252"), "a.arff")
     assert data.columns == ("coût", "y")
-    assert "--encoding" in data.account.notes[0]
+    assert "encoding=" in data.account.notes[0]
 
 
 def test_an_encoding_that_cannot_fit_is_refused():
-    with pytest.raises(KvizError, match="another --encoding"):
+    with pytest.raises(KvizError, match="another encoding="):
         read_bytes(PLAIN.encode(), "a.arff", encoding="utf-16")

@@ -37,7 +37,7 @@ def test_generated_data_has_as_many_points_as_asked(name, n):
     ("name", "n"), [("blobs", 0), ("blobs", 20.5), ("blobs", 10**9), ("iris", 50)]
 )
 def test_an_impossible_size_is_refused(name, n):
-    with pytest.raises(KvizError, match=r"--n|rows"):
+    with pytest.raises(KvizError, match=r"\bn= |rows"):
         read(name, n=n)
 
 

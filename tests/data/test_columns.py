@@ -189,7 +189,7 @@ def test_money_of_that_size_is_not_taken_for_dates(name, values):
 )
 def test_a_placeholder_is_pointed_out_where_it_stands_apart(values, codes):
     assert notes_on("weight", values) == tuple(
-        f"'weight' holds {code}. If that means no value, give --missing={code}." for code in codes
+        f"'weight' holds {code}. If that means no value, give missing={code}." for code in codes
     )
 
 
@@ -232,7 +232,7 @@ def test_exclude_takes_from_the_default_choice():
         ({"columns": "kinds"}, "no column 'kinds'. Did you mean 'kind'\\?\n.*id, Price, net"),
         ({"exclude": [0]}, "position from 1 to 6"),
         ({"columns": "kind"}, "holds text, such as 'b'"),
-        ({"columns": "id,1960", "truth": "id"}, "both --columns and --truth"),
+        ({"columns": "id,1960", "truth": "id"}, "both columns= and truth="),
         ({"columns": []}, "no column of measurements"),
         ({"truth": ["a"]}, "1 class, but the data has 3 rows"),
         ({"decimal": ";"}, "Unknown decimal mark"),
@@ -286,14 +286,14 @@ def test_the_account_tells_what_was_read_and_left():
         "Known classes, from kind: cat and dog.",
         "Left out: id (identifiers); kind (the known classes).",
         "Skipped 1 line of text above line 4.",
-        "The dropped rows lack x (1 missing). --exclude leaves a column out, and keeps its rows.",
+        "The dropped rows lack x (1 missing). exclude= leaves a column out, and keeps its rows.",
     ]
 
 
 def test_a_column_with_nearly_all_the_variance_is_named():
     note = scale_note(np.array([[0.0, 0], [1, 5]]), ["small", "large"])
     assert note.startswith("'large' carries 96% of the variance")
-    assert "--standardize" in note
+    assert "standardize=True" in note
 
 
 @pytest.mark.parametrize("points", [[[0, 0], [1, 2]], [[1, 1], [1, 1]], [[0], [9]]])

@@ -21,7 +21,7 @@ WESTERN = ["Temp (°C),x", "Größe,Coût (€)", "é,x", "µm,Å", "m²,m³", "
 
 
 def encoding_notes(data):
-    return [note for note in data.account.notes if "--encoding" in note]
+    return [note for note in data.account.notes if "encoding=" in note]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
@@ -82,7 +82,7 @@ def test_a_byte_order_mark_never_hides_the_first_number(options):
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf_16_without_its_mark_asks_for_the_option(encoding):
     content = f"x,y{BODY}".encode(encoding)
-    with pytest.raises(KvizError, match="--encoding utf-16-le"):
+    with pytest.raises(KvizError, match="encoding='utf-16-le'"):
         read_bytes(content, "a.csv")
     assert read_bytes(content, "a.csv", encoding=encoding).points.tolist() == POINTS
 

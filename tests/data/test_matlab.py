@@ -71,7 +71,7 @@ def test_x_is_read_before_a_larger_matrix_and_the_account_says_so():
     content = mat(Xval=np.vstack([X, X]), X=X)
     data = read_mat(content)
     assert data.columns == ("X1", "X2")
-    assert data.account.notes == ("Read 'X', of Xval (8×2) and X (4×2). --sheet picks another.",)
+    assert data.account.notes == ("Read 'X', of Xval (8×2) and X (4×2). sheet= picks another.",)
     assert len(read_mat(content, sheet="xval").points) == 8
     with pytest.raises(KvizError, match="no variable 'Y'"):
         read_mat(content, sheet="Y")
@@ -172,5 +172,5 @@ def test_the_limits_hold_before_anything_is_unpacked(monkeypatch):
 
 
 def test_an_option_for_text_is_refused():
-    with pytest.raises(KvizError, match="--skip has no meaning"):
+    with pytest.raises(KvizError, match="skip= has no meaning"):
         read_mat(mat(X=X), skip=1)

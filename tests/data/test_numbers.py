@@ -68,7 +68,7 @@ def test_the_rest_of_the_file_tells_thousands_from_decimals(text, first):
     ],
 )
 def test_truly_ambiguous_numbers_need_the_decimal_option(text, point, comma):
-    with pytest.raises(KvizError, match=r"'1.234', which may be .*--decimal"):
+    with pytest.raises(KvizError, match=r"'1.234', which may be .*decimal="):
         read_text(text)
     assert read_text(text, decimal="point").points[0, 0] == point
     assert read_text(text, decimal="comma").points[0, 0] == comma
@@ -112,7 +112,7 @@ def test_more_missing_values_can_be_named():
 
 def test_a_likely_placeholder_is_pointed_out():
     text = "x\n" + "".join(f"{i}.5\n" for i in range(30)) + "-999\n"
-    assert "--missing=-999" in read_text(text).account.notes[0]
+    assert "missing=-999" in read_text(text).account.notes[0]
 
 
 @pytest.mark.parametrize("word", ["inf", "-Infinity", "1e999"])

@@ -99,7 +99,7 @@ def test_the_limits_are_checked_from_the_metadata(monkeypatch):
 
 
 def test_an_option_for_text_is_refused():
-    with pytest.raises(KvizError, match="--no-header has no meaning"):
+    with pytest.raises(KvizError, match="header=False has no meaning"):
         read_bytes(FRAME.to_parquet(), "a.parquet", header=False)
 
 

@@ -143,7 +143,7 @@ def test_the_account_explains_every_row_that_is_no_point(either_path):
         "Skipped 1 line of comments, names or subtotals in the data.",
         "Skipped 1 line below the data, from 'Total'.",
         "Skipped 1 empty row.",
-        "The dropped rows lack x (1 missing). --exclude leaves a column out, and keeps its rows.",
+        "The dropped rows lack x (1 missing). exclude= leaves a column out, and keeps its rows.",
     )
 
 

@@ -14,6 +14,7 @@ import pytest
 
 from kviz.data import read, read_bytes
 from kviz.data.columns.selection import select
+from kviz.data.dataset import Reason
 from kviz.data.options import ReadOptions
 from kviz.data.table import Column, Table
 from tests.data.ugly import ugly_table
@@ -173,7 +174,9 @@ def test_arrays_and_built_ins_are_kept():
 
 def test_any_table_can_be_kept():
     values = np.array([1.5, np.nan, 3])
-    table = Table([Column(values, values, name="x"), Column(list("abc"), kind="text", name="n")])
+    table = Table(
+        [Column(values, values, name="x"), Column(list("abc"), reason=Reason.TEXT, name="n")]
+    )
     source = select(table, ReadOptions(with_data=True)).source
     assert source.header == ("x", "n")
     assert list(source.rows()) == [(0, ["1.5", "a"]), (1, ["", "b"]), (2, ["3.0", "c"])]

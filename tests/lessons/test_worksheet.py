@@ -160,7 +160,7 @@ def test_a_failure_leaves_no_file_and_the_old_one_intact(folder, monkeypatch):
         raise OSError(28, "No space left on device")
 
     (folder / "a.md").write_text("old")
-    monkeypatch.setattr(files, "encode", full)
+    monkeypatch.setattr(files, "encode_page", full)
     with pytest.raises(kviz.KvizError, match="No space"):
         kviz.worksheet(POINTS, 2, "a.md", force=True)
     assert [path.read_text() for path in folder.iterdir()] == ["old"]
@@ -185,10 +185,10 @@ def test_the_key_never_replaces_the_input(folder):
         ({"data": POINTS, "k": 2, "metric": "cosine"}, "cannot be worked"),
         ({"data": [1e20, 2e20], "k": 1}, "too long"),
         ({"data": [1e-20, 2e-20], "k": 1}, "too long"),
-        ({"data": POINTS, "variants": 2, "init": "farthest"}, "Leave out --init"),
+        ({"data": POINTS, "variants": 2, "init": "farthest"}, "Leave out init="),
         ({"variants": 0}, "too small"),
         ({"standardize": True}, "needs data"),
-        ({"separate": True}, "Add --variants"),
+        ({"separate": True}, "Add variants="),
         ({"path": "a.docx"}, r"\.pdf or \.md"),
         ({"key": "exercise.pdf"}, "written twice"),
         ({"paper": "a5"}, "a4 or letter"),

@@ -17,8 +17,8 @@ def find(key: Key, names: Sequence[str], noun: str = "column") -> int:
     text = str(key).strip()
     matches = _matches(text, names)
     if len(matches) > 1:
-        options = listing((f"'{names[index]}'" for index in matches), "or")
-        raise KvizError(f"'{text}' may mean {options}. Give the exact name, or the position.")
+        meant = listing((f"'{names[index]}'" for index in matches), "or")
+        raise KvizError(f"'{text}' may mean {meant}.", "Give the exact name, or the position.")
     if matches:
         return matches[0]
     if re.fullmatch(r"\d{1,9}", text) and 1 <= int(text) <= len(names):
@@ -27,8 +27,8 @@ def find(key: Key, names: Sequence[str], noun: str = "column") -> int:
     near = get_close_matches(text.casefold(), by_lower, n=1)
     hint = f" Did you mean '{by_lower[near[0]]}'?" if near else ""
     raise KvizError(
-        f"There is no {noun} '{text}'.{hint}\n"
-        f"Give a position from 1 to {len(names)}, or one of {some(names, 40)}."
+        f"There is no {noun} '{text}'.{hint}\n",
+        f"Give a position from 1 to {len(names)}, or one of {some(names, 40)}.",
     )
 
 
@@ -82,10 +82,12 @@ def _matches(text: str, names: Sequence[str]) -> list[int]:
 
 
 def _loose(name: str) -> str:
+    """Without case, spaces or underscores."""
     return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def _letters(name: str) -> str:
+    """Without accents or punctuation either."""
     return re.sub(r"\W", "", unicodedata.normalize("NFKD", _loose(name)))
 
 

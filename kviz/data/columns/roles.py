@@ -10,8 +10,11 @@ import re
 
 import numpy as np
 
+from kviz.data.cells import YEARS
+from kviz.data.dataset import Reason
 from kviz.data.table import Column, Table, Values
 
+# These patterns match a name as `_words` gives it.
 _THING = (
     "(?:account|case|client|cust|customer|employee|invoice|item|member|obs|observation|order"
     "|participant|passenger|patient|person|player|product|record|respondent|roll|row|s|sample"
@@ -43,11 +46,11 @@ _MEASURE = re.compile(
     r"|alter|zeit|tiefe|âge|temps|profondeur|edad|tiempo|profundidad|idade|età|tempo|leeftijd"
     r"|wiek|возраст|время|глубина)\b.*|.*(?:年龄|年齢|时间|時間|深度|나이).*"
 )
-_YEARS = (1800, 2100)
 _DATE = re.compile(
     r"date|.* date|date .*|day|datum|fecha|дата|日期|日付|dob|birth ?(?:day|date)"
     r"|(?:joined|hired|created|updated|signed up)(?: on| at)?|.* since"
 )
+# (name, least value, greatest value) of whole numbers that are dates or parts of them.
 _CALENDAR = (
     (
         re.compile(r"(?:.* )?(?<!per )(?:year|yr|jahr|année|annee|año|ano)(?: .*)?|年份?"),
@@ -57,71 +60,75 @@ _CALENDAR = (
     (re.compile(r"month"), 1, 12),
     (re.compile(r"weekday|day of week"), 0, 7),
     (_DATE, 10_000, 80_000),  # a spreadsheet's days since 1900
-    (_DATE, 19_000_101, 22_001_231),
-    (re.compile(r"(?:.* )?(?:date|datetime|timestamp|time stamp|epoch)"), 1e8, 1e19),
+    (_DATE, 19_000_101, 22_001_231),  # yyyymmdd
+    (re.compile(r"(?:.* )?(?:date|datetime|timestamp|time stamp|epoch)"), 1e8, 1e19),  # Unix time
 )
-FEW = 10  # distinct values
-_MOST_CLASSES = 50
+_FEW = 10  # distinct values
+_FEW_CATEGORIES = 30  # distinct values, in a column that is named like a category
+_MOST_CLASSES = 50  # in a column with no name
+_GLANCE = 1000  # first values, which settle most columns without a pass over the rest
 _SHORT, _LONG = 4, 20  # rows that must count up for it to be more than chance, and far more
 _DENSE = 0.9  # the share of its numbers that a counter keeps when some rows were deleted
 
 
-def why_left_out(column: Column, table: Table) -> str | None:
+def why_left_out(column: Column, table: Table) -> Reason | None:
     """Why a column is not clustered on unless it is asked for. None for a measurement."""
-    if column.kind or column.values is None:
-        return column.kind
-    if table.bare:
+    if column.reason or column.values is None:
+        return column.reason
+    if table.is_array:
         return None
-    values = present(column.values)
+    values = finite_values(column.values)
     if not len(values):
-        return None if column.strays else "empty"
+        return None if column.strays else Reason.EMPTY
     name = _words(column.name) if column.named else ""
     if not name and 2 * len(values) < len(table) and any(c.named for c in table.columns):
-        return "unnamed and mostly empty"
+        return Reason.MOSTLY_EMPTY
     if _ANSWER.fullmatch(name):
-        return "an answer, not a measurement"
+        return Reason.ANSWER
     if not is_whole(values):
-        return "dates" if name in ("date", "datetime", "timestamp") else None
+        return Reason.DATES if name in ("date", "datetime", "timestamp") else None
     if _is_date(name, values, table):
-        return "dates"
+        return Reason.DATES
     if not name and _is_class(values, column, table):
-        return "known classes"
+        return Reason.CLASSES
     if _is_named_row_number(name, values, column, table):
-        return "row numbers"
+        return Reason.ROW_NUMBERS
     if _IDENTIFIER.fullmatch(name) or (
         re.fullmatch(_THING, name) and name != "s" and _distinct(values)
     ):
-        return "identifiers"
-    if _CATEGORY.fullmatch(name) and few_values(values, most=3 * FEW) is not None:
-        return "an answer, not a measurement"
+        return Reason.IDENTIFIERS
+    if _CATEGORY.fullmatch(name) and few_values(values, most=_FEW_CATEGORIES) is not None:
+        return Reason.ANSWER
     if _is_counter(name, values, column, table):
-        return "dates" if _YEARS[0] <= values.min() <= values.max() <= _YEARS[1] else "row numbers"
+        are_years = YEARS[0] <= values.min() and values.max() <= YEARS[-1]
+        return Reason.DATES if are_years else Reason.ROW_NUMBERS
     return None
 
 
-def present(values: Values) -> Values:
+def finite_values(values: Values) -> Values:
     finite = np.isfinite(values)
     return values if finite.all() else values[finite]
 
 
 def is_whole(values: Values) -> bool:
-    return all(bool((part == np.rint(part)).all()) for part in (values[:100], values))
+    return all(bool((part == np.rint(part)).all()) for part in (values[:_GLANCE], values))
 
 
-def few_values(values: Values, most: int = FEW) -> Values | None:
+def few_values(values: Values, most: int = _FEW) -> Values | None:
     """The distinct values, if there are few and they repeat."""
-    if len(set(values[:1000].tolist())) > most:
+    if len(set(values[:_GLANCE].tolist())) > most:
         return None
     distinct = np.unique(values)
     return distinct if len(distinct) <= min(most, len(values) - 1) else None
 
 
 def counts_rows(values: Values) -> bool:
+    """Whether the values are 0, 1, 2, ... or 1, 2, 3, ..."""
     return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
 def _words(name: str) -> str:
-    """ "CustomerID" is "customer id"."""
+    """A name as lower-case words: "CustomerID" is "customer id"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W_]+°?", spaced.casefold())) if name.strip("#№.1") else name
 
@@ -168,7 +175,7 @@ def _is_named_row_number(name: str, values: Values, column: Column, table: Table
 
 
 def _other_numbers(column: Column, table: Table) -> list[Column]:
-    return [c for c in table.columns if c is not column and c.values is not None and not c.kind]
+    return [c for c in table.columns if c is not column and c.values is not None and not c.reason]
 
 
 def _is_counter(name: str, values: Values, column: Column, table: Table) -> bool:
@@ -178,7 +185,7 @@ def _is_counter(name: str, values: Values, column: Column, table: Table) -> bool
     others = _other_numbers(column, table)
     if name and (is_named_as_measure(column.name) or _is_one_of_a_series(column.name, others)):
         return False
-    if all(_fills_its_range(present(c.values)) for c in others if c.values is not None):
+    if all(_fills_its_range(finite_values(c.values)) for c in others if c.values is not None):
         return False  # a table of ranks, or nothing else to cluster
     is_first, is_long = column is table.columns[0], len(values) >= _LONG
     if len(name) <= 1 and not name.isdigit() and name.isascii():
@@ -215,12 +222,12 @@ def _is_one_of_a_series(name: str, others: list[Column]) -> bool:
 
 def _is_class(values: Values, column: Column, table: Table) -> bool:
     """Whether a first or last column has a few small codes, each in one run, beside decimals."""
-    numeric = [c for c in table.columns if c.values is not None and not c.kind]
+    numeric = [c for c in table.columns if c.values is not None and not c.reason]
     if len(numeric) < 3 or column not in (numeric[0], numeric[-1]):
         return False
     runs = 1 + np.count_nonzero(np.diff(values))
     # Codes are 1, 2, 3 or -1, 1, and a class has some rows. Doses of 10, 20, 30 are measurements.
     if not 2 <= runs <= min(_MOST_CLASSES, len(values) // 2) or np.ptp(values) >= 2 * runs:
         return False
-    decimals = sum(not is_whole(present(c.values)) for c in numeric if c.values is not None)
+    decimals = sum(not is_whole(finite_values(c.values)) for c in numeric if c.values is not None)
     return len(np.unique(values)) == runs and 2 * decimals >= len(numeric)

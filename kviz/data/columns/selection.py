@@ -1,4 +1,4 @@
-"""A Table becomes a Dataset: choose the columns, drop incomplete rows, and account for both."""
+"""A Table becomes a Dataset: choose the columns, drop incomplete rows, and report both."""
 
 from __future__ import annotations
 
@@ -7,50 +7,62 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.data.cells import is_missing, spelled
+from kviz.data.cells import cell_text, is_missing
 from kviz.data.columns.lookup import find, find_columns
 from kviz.data.columns.remarks import remarks
 from kviz.data.columns.roles import why_left_out
 from kviz.data.columns.truth import column_of_classes, known_classes
-from kviz.data.dataset import Dataset, Points, ReadReport
+from kviz.data.dataset import Dataset, Points, ReadReport, Reason
 from kviz.data.options import ReadOptions
 from kviz.data.table import Column, Table, Values
 from kviz.data.text.verbatim import source_from_table
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.words import count, some
 
-_CACHED_VALUES = 1 << 16
+_BLOCK_VALUES = 1 << 16  # copied at once, so that they stay in the processor's cache
+_FEWEST_BLOCK_ROWS = 64
+
+_COLUMNS, _EXCLUDE, _TRUTH = Option("columns"), Option("exclude"), Option("truth")
 
 
 def select(table: Table, options: ReadOptions, name: str = "", may_drop: bool = True) -> Dataset:
+    """Unless `may_drop`, as for an array in memory, a missing value is an error."""
     subject = f"'{name}'" if name else "The data"
     if not len(table):
-        has = "column names but no rows" if table.columns and not table.bare else "no rows"
-        raise KvizError(f"{subject} has {has}. Give one point in each row.")
+        has = "column names but no rows" if table.columns and not table.is_array else "no rows"
+        raise KvizError(f"{subject} has {has}.", "Give one point in each row.")
     truth = _truth_column(table, options)
     used, left_out = _choose(table, options, truth)
     if not used:
         reasons = some([f"{column} ({why})" for column, why in left_out], 8)
         raise KvizError(
-            f"{subject} has no column of measurements to cluster. Left out: {reasons or 'none'}.\n"
-            "Name some with --columns, or say how the file is written with --delimiter or --skip."
+            f"{subject} has no column of measurements to cluster. Left out: {reasons or 'none'}.\n",
+            Message(
+                "Name some with {}, or say how the file is written with {} or {}.",
+                _COLUMNS,
+                Option("delimiter"),
+                Option("skip"),
+            ),
         )
     values = [_numbers(column, table) for column in used]
     points, rows = _complete_rows(values, used, table, may_drop)
     if not len(rows) or (2 * len(rows) < len(table) and not options.allow_sparse):
         raise _too_sparse(values, used, table, len(rows))
-    numbers = rows if table.numbers is None else table.numbers[rows]
+    numbers = rows if table.kept_rows is None else table.kept_rows[rows]
     points.flags.writeable = numbers.flags.writeable = False
     names = tuple(column.name for column in used)
     notes = list(table.notes)
     if dropped := len(table) - len(rows) + table.all_missing:
-        remedy = " --exclude leaves a column out, and keeps its rows." if len(used) > 1 else ""
-        notes.append(f"The dropped rows lack {_gaps(values, used, table)}.{remedy}")
-    notes += remarks(values, names) if may_drop else []
-    account = ReadReport(table.rows_read, dropped, tuple(left_out), tuple(notes))
+        note = f"The dropped rows lack {_gaps(values, used, table)}."
+        if len(used) > 1:
+            note = Message("{} {} leaves a column out, and keeps its rows.", note, _EXCLUDE)
+        notes.append(note)
+    if may_drop:
+        notes += remarks(values, names)
+    report = ReadReport(table.rows_read, dropped, tuple(left_out), tuple(notes))
     known = None if truth is None else known_classes(truth, rows)
     source = (table.source or source_from_table(table)) if options.with_data else None
-    return Dataset(points, names, numbers, account, name, known, source=source)
+    return Dataset(points, names, numbers, report, name, known, source=source)
 
 
 def _truth_column(table: Table, options: ReadOptions) -> Column | None:
@@ -70,41 +82,53 @@ def _choose(
     asked = None if options.columns is None else find_columns(options.columns, names)
     for index in asked or ():
         if table.columns[index] is truth:
-            raise KvizError(f"'{names[index]}' is in both --columns and --truth. Keep it in one.")
-    reasons = {}
+            raise KvizError(
+                Message("'{}' is in both {} and {}.", names[index], _COLUMNS, _TRUTH),
+                "Keep it in one.",
+            )
+    reasons: dict[int, str] = {}
     for index, column in enumerate(table.columns):
         if column is truth:
-            reasons[index] = "the known classes"
+            reasons[index] = Reason.TRUTH
         elif index in excluded:
-            reasons[index] = "excluded"
+            reasons[index] = Reason.EXCLUDED
         elif asked is not None and index not in asked:
-            reasons[index] = "not asked for"
+            reasons[index] = Reason.NOT_ASKED_FOR
         elif asked is None and (why := why_left_out(column, table)):
-            reasons[index] = why
+            reasons[index] = column.in_words(why)
     order = range(len(names)) if asked is None else dict.fromkeys(asked)
     used = [table.columns[index] for index in order if index not in reasons]
     return used, [(names[index], why) for index, why in reasons.items()]
 
 
 def _numbers(column: Column, table: Table) -> Values:
+    """The (n,) values of a column that is to be used, provided that they can be trusted."""
     if column.values is None:
-        example = next((spelled(cell) for cell in column.cells if not is_missing(cell)), "")
+        example = next((cell_text(cell) for cell in column.cells if not is_missing(cell)), "")
         raise KvizError(
-            f"Column '{column.name}' holds {column.kind}, such as '{example[:40]}', and not "
-            "numbers. Leave it out of --columns, or keep it as known classes with --truth."
+            f"Column '{column.name}' holds {column.reason}, such as '{example[:40]}', "
+            "and not numbers.",
+            Message("Leave it out of {}, or keep it as known classes with {}.", _COLUMNS, _TRUTH),
         )
-    if column.doubt:
+    if column.ambiguity:
         raise KvizError(
-            f"Column '{column.name}' has {column.doubt}. "
-            "Say which with --decimal point or --decimal comma."
+            f"Column '{column.name}' has {column.ambiguity}.",
+            Message(
+                "Say which with {} or {}.", Option("decimal", "point"), Option("decimal", "comma")
+            ),
         )
     if column.strays:
         row, others = column.strays[0], len(column.strays) - 1
         more = f", and {count(others, 'more such cell')}" if others else ""
+        stray = cell_text(column.cells[row])[:40]
         raise KvizError(
-            f"Column '{column.name}' has '{spelled(column.cells[row])[:40]}' in {table.place(row)}"
-            f"{more}, unlike its other numbers.\n"
-            "Correct it, give it to --missing to drop such rows, or --exclude the column."
+            f"Column '{column.name}' has '{stray}' in {table.place(row)}"
+            f"{more}, unlike its other numbers.\n",
+            Message(
+                "Correct it, give it to {} to drop such rows, or {} the column.",
+                Option("missing"),
+                _EXCLUDE,
+            ),
         )
     return column.values
 
@@ -112,8 +136,9 @@ def _numbers(column: Column, table: Table) -> Values:
 def _complete_rows(
     values: Sequence[Values], used: Sequence[Column], table: Table, may_drop: bool
 ) -> tuple[Points, NDArray[np.int64]]:
+    """The (n, d) points that lack no value, and their (n,) rows in `table`."""
     points = np.empty((len(table), len(used)))
-    step, all_finite = max(64, _CACHED_VALUES // len(used)), True
+    step, all_finite = max(_FEWEST_BLOCK_ROWS, _BLOCK_VALUES // len(used)), True
     for start in range(0, len(table), step):  # in blocks, since columns lie across the rows
         block = points[start : start + step]
         for position, numbers in enumerate(values):
@@ -131,7 +156,8 @@ def _complete_rows(
             what = "NaN" if np.isnan(numbers[row]) else "infinity"
             raise KvizError(
                 f"Column '{column.name}' has {what} in {table.place(row)}, and k-means needs "
-                "finite numbers. Correct or remove that row."
+                "finite numbers.",
+                "Correct or remove that row.",
             )
         complete &= finite
     return points[complete], np.flatnonzero(complete).astype(np.int64, copy=False)
@@ -148,9 +174,12 @@ def _too_sparse(
     values: Sequence[Values], used: Sequence[Column], table: Table, complete: int
 ) -> KvizError:
     total = len(table) + table.all_missing
-    go_on = f" --allow-sparse goes on with the other {complete:,}." if complete else ""
+    remedy = Message("Leave them out with {}, or pick others with {}.", _EXCLUDE, _COLUMNS)
+    if complete:
+        allow = Option("allow_sparse", True)
+        remedy = Message("{} {} goes on with the other {:,}.", remedy, allow, complete)
     return KvizError(
         f"{total - complete:,} of {count(total, 'row')} would be dropped for missing values. "
-        f"The sparse columns are {_gaps(values, used, table)}.\n"
-        f"Leave them out with --exclude, or pick others with --columns.{go_on}"
+        f"The sparse columns are {_gaps(values, used, table)}.\n",
+        remedy,
     )

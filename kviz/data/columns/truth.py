@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.data.cells import Cell, as_cells, is_missing, numeral, spelled
+from kviz.data.cells import Cell, as_cells, cell_text, is_missing, numeral
 from kviz.data.dataset import Truth
 from kviz.data.limits import MAX_CLASSES
 from kviz.data.table import Column, Table
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.words import count
 
 
@@ -30,16 +30,17 @@ def column_of_classes(classes: Iterable[Any], table: Table) -> Column:
         also = f", with the {skipped:,} that kviz skips" if skipped else ""
         raise KvizError(
             f"truth has {count(len(cells), 'class', 'classes')}, but the data has "
-            f"{count(table.rows_read, 'row')}{also}. "
-            "Give one class for each row, or a column's name."
+            f"{count(table.rows_read, 'row')}{also}.",
+            "Give one class for each row, or a column's name.",
         )
     kept = cells[numbers] if isinstance(cells, np.ndarray) else [cells[n] for n in numbers.tolist()]
     return Column(kept, name=name if isinstance(name, str) and name else "truth")
 
 
 def known_classes(column: Column, rows: NDArray[np.int64]) -> Truth:
+    """The classes of the `rows` that became points."""
     cells = column.cells
-    if column.values is not None and not column.kind and not column.strays:
+    if column.values is not None and not column.reason and not column.strays:
         cells = column.values  # so that 1 and 1.0 are one class
     kept = (
         cells[rows].tolist() if isinstance(cells, np.ndarray) else [cells[r] for r in rows.tolist()]
@@ -49,7 +50,8 @@ def known_classes(column: Column, rows: NDArray[np.int64]) -> Truth:
     if not 0 < len(classes) <= MAX_CLASSES:
         raise KvizError(
             f"'{column.name}' has {len(classes):,} different values, so it cannot be the known "
-            f"classes. Give --truth a column with 1 to {MAX_CLASSES:,}."
+            "classes.",
+            Message("Give {} a column with 1 to {:,}.", Option("truth"), MAX_CLASSES),
         )
     index = {label: code for code, label in enumerate(classes)}
     codes = np.array([index.get(labels.get(cell, ""), -1) for cell in kept], dtype=np.int32)
@@ -61,8 +63,8 @@ def _label(cell: Cell) -> str:
     if isinstance(cell, bool | np.bool_):
         return str(cell)
     # "none" and "unknown" are no numbers, but they are fair names for a class.
-    is_class = not is_missing(cell) or spelled(cell).casefold() in ("none", "unknown")
-    return unicodedata.normalize("NFC", spelled(cell)) if is_class else ""
+    is_class = not is_missing(cell) or cell_text(cell).casefold() in ("none", "unknown")
+    return unicodedata.normalize("NFC", cell_text(cell)) if is_class else ""
 
 
 def _natural_order(label: str) -> tuple[bool, float, str]:

@@ -17,6 +17,7 @@ from urllib.parse import quote, unquote
 import numpy as np
 from scipy.io.arff import ArffError, loadarff
 
+from kviz.data.dataset import Reason
 from kviz.data.limits import check_shape
 from kviz.data.options import ReadOptions
 from kviz.data.table import Table
@@ -29,7 +30,7 @@ from kviz.words import count
 _SPECIAL = re.compile(r"""(?<![^\s,{])(['"])((?:\\.|(?!\1)[^\\])*)\1|%.*|[^\t -~]|['"=]""")
 _ATTRIBUTE = re.compile(r"@attribute\s+([^\s{]+)\s*(\{.*\}|\w+)", re.IGNORECASE)
 _NUMERIC = ("numeric", "real", "integer", "int")
-_SET_ASIDE = {"string": "text", "date": "dates"}
+_SET_ASIDE = {"string": Reason.TEXT, "date": Reason.DATES}
 _ESCAPE = "="  # in place of the % of a URL, which would begin a comment
 
 
@@ -37,7 +38,7 @@ _ESCAPE = "="  # in place of the % of a URL, which would begin a comment
 class _Attribute:
     name: str
     declared: str  # its type, for SciPy
-    kind: str = ""  # why it is no measurement
+    reason: Reason | None = None  # why it is no measurement
     cells: list[str] | None = None  # if they are set aside
 
 
@@ -65,7 +66,7 @@ class _PlainLines(io.TextIOBase):
             if line.lower().startswith("@attribute"):
                 self.attributes.append(_attribute(line))
         else:
-            raise ValueError("the file ends with no @data line. Get a whole copy")
+            raise KvizError("the file ends with no @data line.", "Get a whole copy.")
         for position, attribute in enumerate(self.attributes):  # SciPy needs distinct names
             yield f"@attribute a{position} {attribute.declared}\n"
         yield "@data\n"
@@ -79,16 +80,9 @@ class _PlainLines(io.TextIOBase):
 
 
 def table_from_arff(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
-    text, notes = decoded(stream, name, options.encoding)
-    try:
+    with decoded(stream, name, options.encoding) as (text, notes):
         _check_limits(from_line(text, 0))
         table = _table(from_line(text, 0), name, options)
-    except UnicodeError as error:
-        raise KvizError(
-            f"Cannot read '{name}' as {text.encoding}. Try another --encoding."
-        ) from error
-    finally:
-        text.detach()
     table.notes[:0] = notes
     return table
 
@@ -98,14 +92,15 @@ def _table(text: TextIO, name: str, options: ReadOptions) -> Table:
     try:
         records, _ = loadarff(lines)
     except (ArffError, ValueError) as error:
+        cause, remedy = _explained(error.__cause__ or error)
         raise KvizError(
-            f"Cannot read '{name}' as ARFF, at line {lines.number:,}: {_reason(error)}."
+            f"Cannot read '{name}' as ARFF, at line {lines.number:,}: {cause}", remedy
         ) from error
     attributes = lines.attributes
     columns = [_cells(each, records[f"a{position}"]) for position, each in enumerate(attributes)]
     table = table_from_columns([each.name for each in attributes], columns, options)
     for column, attribute in zip(table.columns, attributes):
-        column.kind = attribute.kind
+        column.reason = attribute.reason
     return table
 
 
@@ -144,46 +139,52 @@ def _attribute(line: str) -> _Attribute:
     name, declared = (_unescaped(parts[1]), parts[2]) if parts else ("", "")
     if declared.startswith("{"):
         values = ",".join(_split(declared[1:-1])) or "?"
-        return _Attribute(name, f"{{{values}}}", "categories")
+        return _Attribute(name, f"{{{values}}}", Reason.CATEGORIES)
     if declared.lower() in _SET_ASIDE:
         return _Attribute(name, "numeric", _SET_ASIDE[declared.lower()], cells=[])
     if declared.lower() in _NUMERIC:
         return _Attribute(name, "numeric")
-    raise ValueError(
-        f"'{_unescaped(line)[:60]}' has no type that kviz reads. Give it numeric, string, date "
-        "or {a,b}, and put quotes around a name with spaces"
+    raise KvizError(
+        f"'{_unescaped(line)[:60]}' has no type that kviz reads.",
+        "Give it numeric, string, date or {a,b}, and put quotes around a name with spaces.",
     )
 
 
 def _row(line: str, width: int) -> list[str]:
     if line.startswith("{") or line.endswith("}"):
-        raise ValueError(
-            "the row is sparse or has a weight, in braces. "
-            "Save the data as CSV in Weka, or apply its SparseToNonSparse filter"
+        raise KvizError(
+            "the row is sparse or has a weight, in braces.",
+            "Save the data as CSV in Weka, or apply its SparseToNonSparse filter.",
         )
     cells = _split(line)
     if len(cells) != width:
-        raise ValueError(
-            f"the row has {count(len(cells), 'value')} for {count(width, 'attribute')}. "
-            "Correct it, with ? for a missing value, or get a whole copy if the file is cut short"
+        raise KvizError(
+            f"the row has {count(len(cells), 'value')} for {count(width, 'attribute')}.",
+            "Correct it, with ? for a missing value, or get a whole copy if the file is cut short.",
         )
     return cells
 
 
-def _reason(error: Exception) -> str:
-    """SciPy's words about a value, or this module's own, as a cause and a remedy."""
-    words = str(error.__cause__ or error)
+def _explained(error: BaseException) -> tuple[str, str]:
+    """A cause and a remedy. SciPy names a bad value nowhere but in the text of its error."""
+    if isinstance(error, KvizError):
+        return error.cause, error.remedy
+    words = str(error)
     if found := re.match(r"could not convert string to float: '(.*)'", words):
-        return f"'{_unescaped(found[1])[:40]}' is no number. Correct it, or write ? for no value"
+        return (
+            f"'{_unescaped(found[1])[:40]}' is no number.",
+            "Correct it, or write ? for no value.",
+        )
     if found := re.match(r"(.*) value not in ", words):
-        return f"'{_unescaped(found[1])[:40]}' is not listed in its @attribute line. Add it there"
-    return words
+        value = _unescaped(found[1])[:40]
+        return f"'{value}' is not listed in its @attribute line.", "Add it there."
+    return f"{words}.", ""
 
 
 def _cells(attribute: _Attribute, parsed: np.ndarray) -> np.ndarray | list[str]:
     if attribute.cells is not None:
         return attribute.cells
-    if not attribute.kind:
+    if not attribute.reason:
         return parsed
     escaped = parsed.tolist()
     texts = {cell: _unescaped(cell.decode()) for cell in set(escaped)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 import struct
+from enum import Enum
 from typing import BinaryIO
 
 import numpy as np
@@ -14,7 +15,7 @@ from kviz.data.options import ReadOptions
 from kviz.data.sources.objects import table_from_array
 from kviz.data.sources.text_files import table_from_text
 from kviz.data.table import Table
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 
 _HEAD = 1 << 20  # bytes; an ARFF file may open with pages of comments
 _ARFF_KEYWORD = re.compile(rb"[\r\n][ \t]*@(relation|attribute|data)\s", re.IGNORECASE)
@@ -25,16 +26,28 @@ _OTHER_SAVES = {
     "an HDF5 file": re.compile(rb"\x89HDF\r\n"),
     "in Octave's own binary format": re.compile(rb"Octave-1-[LB]"),
 }
-# The options that say how a file is written, and those of them that bear on each format.
-_WRITING_OPTIONS = ("sheet", "encoding", "delimiter", "header", "skip")
-_OPTIONS_OF = {
-    "text": ("encoding", "delimiter", "header", "skip"),
-    "a workbook": ("sheet", "header", "skip"),
-    "ARFF": ("encoding",),
-    "MATLAB data": ("sheet",),
-    "Octave data": ("sheet", "encoding"),  # which is also set for a file opened as text
-    "Parquet": (),
-    "a NumPy array": (),
+
+
+class _Format(Enum):
+    """The value is its name in a message."""
+
+    TEXT = "text"
+    WORKBOOK = "a workbook"
+    ARFF = "ARFF"
+    MATLAB = "MATLAB data"
+    OCTAVE = "Octave data"
+    PARQUET = "Parquet"
+    NUMPY = "a NumPy array"
+
+
+# The options that say how a file is written, and the formats on which each of them bears.
+_BEARS_ON = {
+    "sheet": {_Format.WORKBOOK, _Format.MATLAB, _Format.OCTAVE},
+    # An encoding is also set for any file that was opened as text.
+    "encoding": {_Format.TEXT, _Format.ARFF, _Format.OCTAVE},
+    "delimiter": {_Format.TEXT},
+    "header": {_Format.TEXT, _Format.WORKBOOK},
+    "skip": {_Format.TEXT, _Format.WORKBOOK},
 }
 
 
@@ -42,66 +55,71 @@ def table_from_file(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     """Read a seekable `stream` from its beginning."""
     size = stream.seek(0, io.SEEK_END)
     if not size:
-        raise KvizError(f"'{name}' is empty. Give a file with one point in each row.")
+        raise KvizError(f"'{name}' is empty.", "Give a file with one point in each row.")
     check_size(size, name)
     stream.seek(0)
     kind = _format(stream.read(_HEAD), name)
     stream.seek(0)
     _refuse_idle_options(kind, name, options)
-    match kind:
-        case "a workbook":
+    match kind:  # each reader is imported on use, since most need a heavy library
+        case _Format.WORKBOOK:
             from kviz.data.sources.workbook import table_from_workbook
 
             return table_from_workbook(stream, name, options)
-        case "MATLAB data":
+        case _Format.MATLAB:
             from kviz.data.sources.matlab import table_from_mat
 
             return table_from_mat(stream, name, options)
-        case "Parquet":
+        case _Format.PARQUET:
             from kviz.data.sources.parquet import table_from_parquet
 
             return table_from_parquet(stream, name, options)
-        case "a NumPy array":
+        case _Format.NUMPY:
             return table_from_array(_load_array(stream, name), options)
-        case "ARFF":
+        case _Format.ARFF:
             from kviz.data.sources.arff import table_from_arff
 
             return table_from_arff(stream, name, options)
-        case "Octave data":
+        case _Format.OCTAVE:
             from kviz.data.sources.matlab import table_from_octave
 
             return table_from_octave(stream, name, options)
     return table_from_text(stream, size, name, options)
 
 
-def _format(head: bytes, name: str) -> str:
+def _format(head: bytes, name: str) -> _Format:
     for what, signature in _OTHER_SAVES.items():
         if signature.match(head):
             raise KvizError(
-                f"'{name}' is {what}, which kviz does not read. "
-                "Save it again as CSV, or in MATLAB or Octave with save -v7."
+                f"'{name}' is {what}, which kviz does not read.",
+                "Save it again as CSV, or in MATLAB or Octave with save -v7.",
             )
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # a zip archive; Excel before 2007
-        return "a workbook"
+        return _Format.WORKBOOK
     if head.startswith(np.lib.format.MAGIC_PREFIX):
-        return "a NumPy array"
+        return _Format.NUMPY
     # The control character that opens a page or the footer tells it from a column called PAR1.
     if head.startswith(b"PAR1\x15"):
-        return "Parquet"
+        return _Format.PARQUET
+    # Version 5 ends its 128-byte header with a version number and a mark of the byte order.
     if head.startswith(b"MATLAB 5.0 MAT") or head[124:128] in (b"\0\1IM", b"\1\0MI"):
-        return "MATLAB data"
+        return _Format.MATLAB
     if _is_matlab_4(head):
-        return "MATLAB data"
+        return _Format.MATLAB
     if _OCTAVE_TEXT.match(head):
-        return "Octave data"
-    return "ARFF" if _is_arff(head) else "text"
+        return _Format.OCTAVE
+    return _Format.ARFF if _is_arff(head) else _Format.TEXT
 
 
 def _is_matlab_4(head: bytes) -> bool:
     """Version 4 has no signature, but opens with five integers and a variable's name."""
-    for order in "<>" if len(head) > 20 else "":
+    size = struct.calcsize("<5I")
+    if len(head) <= size:
+        return False
+    for order in "<>":
         code, _, _, is_complex, length = struct.unpack_from(f"{order}5I", head)
-        if code < 2000 and is_complex < 2 and re.fullmatch(rb"\w+\0", head[20 : 20 + length]):
+        # The code's thousands are the number format: 0 and 1 are IEEE, in either byte order.
+        if code < 2000 and is_complex < 2 and re.fullmatch(rb"\w+\0", head[size : size + length]):
             return True
     return False
 
@@ -114,15 +132,21 @@ def _is_arff(head: bytes) -> bool:
     return len({keyword.lower() for keyword in _ARFF_KEYWORD.findall(ascii_only)}) > 1
 
 
-def _refuse_idle_options(kind: str, name: str, options: ReadOptions) -> None:
-    for option in _WRITING_OPTIONS:
-        value = getattr(options, option)
-        if value is None or option in _OPTIONS_OF[kind]:
+def _refuse_idle_options(kind: _Format, name: str, options: ReadOptions) -> None:
+    for keyword, formats in _BEARS_ON.items():
+        value = getattr(options, keyword)
+        if value is None or kind in formats:
             continue
-        if option == "sheet":
-            raise KvizError(f"'{name}' is not a workbook, so it has no sheets. Leave out --sheet.")
-        flag = "--no-header" if value is False else f"--{option}"
-        raise KvizError(f"'{name}' is {kind}, for which {flag} has no meaning. Leave it out.")
+        option = Option(keyword, value if isinstance(value, bool) else None)
+        if keyword == "sheet":
+            raise KvizError(
+                f"'{name}' is not a workbook, so it has no sheets.",
+                Message("Leave out {}.", option),
+            )
+        raise KvizError(
+            Message("'{}' is {}, for which {} has no meaning.", name, kind.value, option),
+            "Leave it out.",
+        )
 
 
 def _load_array(stream: BinaryIO, name: str) -> np.ndarray:
@@ -130,5 +154,5 @@ def _load_array(stream: BinaryIO, name: str) -> np.ndarray:
         return np.load(stream, allow_pickle=False)
     except (ValueError, EOFError, MemoryError) as error:
         raise KvizError(
-            f"'{name}' is cut short, or holds Python objects. Save an array of numbers again."
+            f"'{name}' is cut short, or holds Python objects.", "Save an array of numbers again."
         ) from error

@@ -37,10 +37,13 @@ def table_from_json(text: str, name: str, options: ReadOptions) -> Table:
     except json.JSONDecodeError as error:
         raise KvizError(
             f"'{name}' is not valid JSON at line {error.lineno}, column {error.colno}: "
-            f"{error.msg}. Mend it, or save it as CSV."
+            f"{error.msg}.",
+            "Mend it, or save it as CSV.",
         ) from error
     except RecursionError as error:
-        raise KvizError(f"'{name}' is nested too deeply. Give a list of flat records.") from error
+        raise KvizError(
+            f"'{name}' is nested too deeply.", "Give a list of flat records."
+        ) from error
 
 
 def _documents(text: str, verbatim: bool) -> Iterator[Any]:
@@ -64,7 +67,7 @@ def _table(document: Any, name: str, options: ReadOptions) -> Table:
             return table_from_columns([""], [document], options)
         return _table_from_lists([i if isinstance(i, list) else [i] for i in document], options)
     if not isinstance(document, dict):
-        raise KvizError(f"'{name}' holds one value, not a table. Give a list of records.")
+        raise KvizError(f"'{name}' holds one value, not a table.", "Give a list of records.")
 
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         rows = [row if isinstance(row, list) else [row] for row in document["data"]]
@@ -76,7 +79,9 @@ def _table(document: Any, name: str, options: ReadOptions) -> Table:
         return _with_index(table, index) if isinstance(index, list) else table
     tables = [key for key, value in document.items() if _is_list_of_rows(value)]
     if len(tables) > 1 and "data" not in tables:
-        raise KvizError(f"'{name}' holds several tables: {listing(tables)}. Save one on its own.")
+        raise KvizError(
+            f"'{name}' holds several tables: {listing(tables)}.", "Save one on its own."
+        )
     if tables:
         return _table(document["data" if "data" in tables else tables[0]], name, options)
     if document and all(isinstance(value, dict) for value in document.values()):
@@ -115,10 +120,13 @@ def _is_list_of_rows(value: Any) -> bool:
 
 
 def _table_from_nested(document: dict[str, dict[str, Any]], options: ReadOptions) -> Table:
-    """pandas' {column: {row: value}} or {row: {column: value}}: rows are the longer side."""
+    """pandas' {column: {row: value}} or {row: {column: value}}.
+
+    Rows are the side whose keys are numbers, or else the longer side.
+    """
     inner = list(dict.fromkeys(key for value in document.values() for key in value))
-    numbered = [all(key.isdigit() for key in keys) for keys in (document, inner)]
-    if numbered[0] > numbered[1] or (numbered[0] == numbered[1] and len(document) > len(inner)):
+    outer_numbered, inner_numbered = (all(map(str.isdigit, keys)) for keys in (document, inner))
+    if (outer_numbered, len(document)) > (inner_numbered, len(inner)):
         return _with_index(table_from_records(list(document.values()), options), list(document))
     columns = [[column.get(key) for key in inner] for column in document.values()]
     return _with_index(_table_from_columns(list(document), columns, options), inner)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import re
 import struct
 import warnings
@@ -10,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import Enum
 from functools import partial
 from typing import Any, BinaryIO, Literal
 
@@ -19,7 +21,6 @@ from kviz.data.limits import check_size
 from kviz.errors import KvizError
 
 _NUMBERS = re.compile(r"double|single|u?int\d+|logical|sparse")
-_KINDS = {"char": "text", "cell": "text", "struct": "struct"}
 _HEADER, _TAG = 128, 8  # bytes that open a version 5 file, and each variable in it
 _MATRIX, _COMPRESSED = 14, 15  # the types in such a tag
 _VALUE_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}  # integers, floats and Unicode
@@ -31,12 +32,29 @@ _OCTAVE_VARIABLE = re.compile(
 _OCTAVE_MATRIX = re.compile(rb"(?:(?:float|bool|u?int\d+) )?matrix")
 
 
+class Content(Enum):
+    """What a variable holds. The value is its name in a message."""
+
+    NUMBERS = "numbers"
+    TEXT = "text"
+    STRUCT = "struct"
+    OBJECT = "object"
+
+
+_CONTENTS = {"char": Content.TEXT, "cell": Content.TEXT, "struct": Content.STRUCT}
+
+
 @dataclass(frozen=True, eq=False)
 class Variable:
     name: str
     shape: tuple[int, ...]  # for an array of characters, only the number of its rows
-    kind: str  # "numbers", "text", or else what it is
+    content: Content
     load: Callable[[], np.ndarray]
+    description: str = ""  # for a message, if there is more to say than `content`
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
 
 
 @contextmanager
@@ -49,8 +67,8 @@ def _reading(name: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise KvizError(
-            f"Cannot read '{name}' as a MATLAB or Octave file: it is damaged or cut short. "
-            "Get a whole copy, or save it again with save -v7."
+            f"Cannot read '{name}' as a MATLAB or Octave file: it is damaged or cut short.",
+            "Get a whole copy, or save it again with save -v7.",
         ) from error
 
 
@@ -74,11 +92,12 @@ def variables_in(stream: BinaryIO, name: str) -> list[Variable]:
                     raise
                 listed = [("a table or the like", (), "object")]
             for label, shape, declared in listed:
-                kind = "numbers" if _NUMBERS.fullmatch(declared) else _KINDS.get(declared, "object")
-                if min(shape, default=0) < 0 or (kind == "numbers" and len(shape) < 2):
+                is_numeric = _NUMBERS.fullmatch(declared)
+                content = Content.NUMBERS if is_numeric else _CONTENTS.get(declared, Content.OBJECT)
+                if min(shape, default=0) < 0 or (is_numeric and len(shape) < 2):
                     raise ValueError(f"{label} has the shape {shape}")
                 if not label.startswith("__"):
-                    variable = Variable(label, shape, kind, partial(load, part, label, size))
+                    variable = Variable(label, shape, content, partial(load, part, label, size))
                     variables += _fields(variable, name)
     return variables
 
@@ -127,7 +146,7 @@ def _plain(value: Any) -> np.ndarray:
 
 
 def _fields(variable: Variable, name: str) -> Iterator[Variable]:
-    if variable.kind != "struct" or variable.shape != (1, 1):
+    if variable.content is not Content.STRUCT or variable.shape != (1, 1):
         yield variable
         return
 
@@ -138,9 +157,11 @@ def _fields(variable: Variable, name: str) -> Iterator[Variable]:
     record = variable.load()
     for label in record.dtype.names or ():
         value = record[label].item()
-        code = value.dtype.kind
-        kind = "numbers" if code in "biufc" else "text" if code in "UO" else "struct"
-        field = Variable(f"{variable.name}.{label}", value.shape, kind, partial(load, value))
+        if value.dtype.kind in "biufc":
+            content = Content.NUMBERS
+        else:
+            content = Content.TEXT if value.dtype.kind in "UO" else Content.STRUCT
+        field = Variable(f"{variable.name}.{label}", value.shape, content, partial(load, value))
         yield from _fields(field, name)
 
 
@@ -154,9 +175,10 @@ def variables_in_text(text: bytes, name: str) -> list[Variable]:
     variables = []
     for label, declared, rows, columns, by_row, sizes, by_column in _OCTAVE_VARIABLE.findall(text):
         shape = tuple(map(int, (rows, columns) if rows else sizes.split()))
-        is_matrix = len(shape) > 1 and _OCTAVE_MATRIX.fullmatch(declared)
-        kind = "numbers" if is_matrix else f"{declared.decode()} as text, which needs save -v7"
         loader = partial(load, by_row or by_column, shape, "C" if rows else "F")
-        if declared != b"scalar":
-            variables.append(Variable(label.decode(), shape, kind, loader))
+        if len(shape) > 1 and _OCTAVE_MATRIX.fullmatch(declared):
+            variables.append(Variable(label.decode(), shape, Content.NUMBERS, loader))
+        elif declared != b"scalar":
+            description = f"{declared.decode()} as text, which needs save -v7"
+            variables.append(Variable(label.decode(), shape, Content.OBJECT, loader, description))
     return variables

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
 
 from kviz.data.columns.lookup import find
+from kviz.data.dataset import Reason
 from kviz.data.limits import check_shape
 from kviz.data.options import ReadOptions
-from kviz.data.sources.matfile import Variable, variables_in, variables_in_text
+from kviz.data.sources.matfile import Content, Variable, variables_in, variables_in_text
 from kviz.data.table import Table
 from kviz.data.text.tabulate import table_from_columns
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.words import count, some
 
 _COLOURS = ("red", "green", "blue")
@@ -32,14 +32,14 @@ def table_from_octave(stream: BinaryIO, name: str, options: ReadOptions) -> Tabl
 
 def _table(variables: Sequence[Variable], name: str, options: ReadOptions) -> Table:
     chosen = _chosen(variables, name, options)
-    rows, width, note = _layout(chosen, name)
-    beside = [v for v in variables if v is not chosen and _is_vector(v) and _size(v) == rows]
+    rows, width, note = _orientation(chosen, name)
+    beside = [v for v in variables if v is not chosen and _is_vector(v) and v.size == rows]
     check_shape(rows, width + len(beside))
     matrix = chosen.load()
     if np.iscomplexobj(matrix):
         raise KvizError(
-            f"'{chosen.name}' in '{name}' holds complex numbers. "
-            f"Save [real({chosen.name}(:)) imag({chosen.name}(:))] instead."
+            f"'{chosen.name}' in '{name}' holds complex numbers.",
+            f"Save [real({chosen.name}(:)) imag({chosen.name}(:))] instead.",
         )
     if matrix.ndim == 2 and len(matrix) != rows:
         matrix = matrix.T
@@ -51,24 +51,23 @@ def _table(variables: Sequence[Variable], name: str, options: ReadOptions) -> Ta
         for column in table.columns:
             column.named = False  # so that they are judged as in a file with no header
         for column in table.columns[width:]:
-            column.kind = "another variable"
-    if any(_size(v) != 1 or v.kind != "numbers" for v in set(variables) - {chosen, *beside}):
-        table.notes.append(f"Read '{chosen.name}', of {_listed(variables)}. --sheet picks another.")
-    table.notes += [note] if note else []
+            column.reason = Reason.OTHER_VARIABLE
+    unused = set(variables) - {chosen, *beside}
+    if any(v.size != 1 or v.content is not Content.NUMBERS for v in unused):
+        template = "Read '{}', of {}. {} picks another."
+        table.notes.append(Message(template, chosen.name, _listed(variables), Option("sheet")))
+    if note:
+        table.notes.append(note)
     return table
-
-
-def _size(variable: Variable) -> int:
-    return math.prod(variable.shape)
 
 
 def _is_vector(variable: Variable) -> bool:
     length = max(variable.shape, default=0)
-    return variable.kind in ("numbers", "text") and _size(variable) == length
+    return variable.content in (Content.NUMBERS, Content.TEXT) and variable.size == length
 
 
 def _holds_points(variable: Variable) -> bool:
-    return variable.kind == "numbers" and _size(variable) > 1
+    return variable.content is Content.NUMBERS and variable.size > 1
 
 
 def _is_matrix(variable: Variable) -> bool:
@@ -86,38 +85,45 @@ def _chosen(variables: Sequence[Variable], name: str, options: ReadOptions) -> V
             f"'{offered[0].name}' in '{name}' is" if offered is not variables else f"'{name}' has"
         )
         raise KvizError(
-            f"{subject} no matrix of numbers. The variables are {_listed(variables) or 'none'}.\n"
-            "Save a matrix with one point in each row, or write a table as CSV with writetable."
+            f"{subject} no matrix of numbers. The variables are {_listed(variables) or 'none'}.\n",
+            "Save a matrix with one point in each row, or write a table as CSV with writetable.",
         )
-    return max(usable, key=lambda v: (_is_matrix(v), len(v.shape) == 2, v.name == "X", _size(v)))
+    return max(usable, key=lambda v: (_is_matrix(v), len(v.shape) == 2, v.name == "X", v.size))
 
 
 def _listed(variables: Sequence[Variable]) -> str:
-    entries = [f"{v.name} ({_shape(v) if v.kind == 'numbers' else v.kind})" for v in variables]
-    return some(entries, 8)
+    return some([f"{variable.name} ({_described(variable)})" for variable in variables], 8)
+
+
+def _described(variable: Variable) -> str:
+    if variable.content is Content.NUMBERS:
+        return _shape(variable)
+    return variable.description or variable.content.value
 
 
 def _shape(variable: Variable) -> str:
     return "×".join(map(str, variable.shape))
 
 
-def _layout(variable: Variable, name: str) -> tuple[int, int, str]:
+def _orientation(variable: Variable, name: str) -> tuple[int, int, str]:
     """How many points and columns a variable has, and a note if its rows are not plainly those."""
     subject = f"'{variable.name}' is {_shape(variable)}"
     rows, columns, *layers = variable.shape
     if _is_vector(variable):
-        return _size(variable), 1, ""
+        return variable.size, 1, ""
     if layers == [len(_COLOURS)]:
         return rows * columns, len(_COLOURS), f"{subject}, so each pixel of this image is a point."
     if layers:
         raise KvizError(
-            f"In '{name}', {subject}, but points are the rows of a table. "
-            "Reshape it to points × columns, or pick another variable with --sheet."
+            f"In '{name}', {subject}, but points are the rows of a table.",
+            Message(
+                "Reshape it to points × columns, or pick another variable with {}.", Option("sheet")
+            ),
         )
     if rows <= _FEW_ROWS and columns >= _FAR_WIDER * rows:
         return columns, rows, f"{subject}, so each of its columns is a point."
-    doubt = f"{subject}, which is {count(rows, 'point')}. If its columns are, save its transpose."
-    return rows, columns, doubt if columns > rows else ""
+    note = f"{subject}, which is {count(rows, 'point')}. If its columns are, save its transpose."
+    return rows, columns, note if columns > rows else ""
 
 
 def _column_names(variable: Variable, width: int) -> Sequence[str]:

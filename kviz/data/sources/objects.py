@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from kviz.data.cells import label_text
-from kviz.data.dataset import SourceTable
+from kviz.data.dataset import Reason, SourceTable
 from kviz.data.limits import check_shape
 from kviz.data.options import ReadOptions
 from kviz.data.table import Table
@@ -21,32 +21,45 @@ from kviz.data.text.verbatim import source_from_columns
 from kviz.errors import KvizError
 
 
+def table_from_object(source: Any, options: ReadOptions) -> Table:
+    if is_frame(source):
+        return table_from_frame(source, options)
+    if isinstance(source, Mapping):
+        return table_from_mapping(source, options)
+    if isinstance(source, Iterator):
+        source = list(source)
+    if isinstance(source, list | tuple) and source and isinstance(source[0], Mapping):
+        return table_from_records(source, options)
+    return table_from_array(source, options)
+
+
 def table_from_array(source: Any, options: ReadOptions) -> Table:
+    """From an (n, d) or (n,) array or list, in which every column is a coordinate."""
     array = _as_array(source)
     if array.dtype.names:
         names = array.dtype.names
         return table_from_columns(names, [array[name].ravel() for name in names], options)
     if array.ndim == 0:
         raise KvizError(
-            f"Cannot read points from a value of type {type(source).__name__}. "
-            "Give an array, a list, a data frame, a path or a built-in name."
+            f"Cannot read points from a value of type {type(source).__name__}.",
+            "Give an array, a list, a data frame, a path or a built-in name.",
         )
     if array.ndim > 2:
         raise KvizError(
-            f"The array has shape {array.shape}, but points are the rows of a table. "
-            "Reshape it to (points, columns)."
+            f"The array has shape {array.shape}, but points are the rows of a table.",
+            "Reshape it to (points, columns).",
         )
     if array.ndim == 1:
         array = array[:, np.newaxis]
     check_shape(*array.shape)
     if array.dtype.kind not in "biufOU":
-        raise KvizError(f"Cannot cluster values of type {array.dtype}. Give real numbers.")
+        raise KvizError(f"Cannot cluster values of type {array.dtype}.", "Give real numbers.")
     if array.dtype.kind == "b":
         array = array.view(np.uint8)
     d = array.shape[1]
     axes = list("xyz"[:d]) if d <= 3 else [f"x{position + 1}" for position in range(d)]
     table = table_from_columns(axes, list(array.T), options)
-    table.bare = True
+    table.is_array = True
     return table
 
 
@@ -59,19 +72,21 @@ def _as_array(source: Any) -> np.ndarray:
     try:
         array = np.asarray(source)
     except ValueError as error:
-        raise KvizError(_uneven(source)) from error
+        raise _uneven_rows(source) from error
     # Beside text, NumPy turns numbers into text too.
     return np.asarray(source, dtype=object) if array.dtype.kind == "U" else array
 
 
-def _uneven(rows: Any) -> str:
+def _uneven_rows(rows: Any) -> KvizError:
     lengths = [len(row) if hasattr(row, "__len__") else 1 for row in rows]
     odd = next((row for row, length in enumerate(lengths) if length != lengths[0]), None)
     if odd is None:
-        return "The rows are not all flat lists of numbers. Give one such list for each point."
-    return (
-        f"Row {odd + 1:,} has length {lengths[odd]}, but row 1 has length {lengths[0]}. "
-        "Give every point the same number of values."
+        return KvizError(
+            "The rows are not all flat lists of numbers.", "Give one such list for each point."
+        )
+    return KvizError(
+        f"Row {odd + 1:,} has length {lengths[odd]}, but row 1 has length {lengths[0]}.",
+        "Give every point the same number of values.",
     )
 
 
@@ -99,14 +114,14 @@ def table_from_frame(source: Any, options: ReadOptions) -> Table:
         names, columns, replace(options, with_data=False), may_have_asides=True
     )
     for column, each in zip(table.columns, series):
-        if str(each.dtype) == "category" and not column.kind:
-            column.kind = "categories"
+        if str(each.dtype) == "category" and not column.reason:
+            column.reason = Reason.CATEGORIES
     if options.with_data:
-        table.source = _source(source, names, series)
+        table.source = _frame_source(source, names, series)
     return table
 
 
-def _source(frame: Any, names: list[Any], series: list[Any]) -> SourceTable:
+def _frame_source(frame: Any, names: list[Any], series: list[Any]) -> SourceTable:
     """The frame's own values, in which a long integer has all its digits, and its index."""
     if not hasattr(type(frame), "iloc"):
         values = [each.to_numpy().copy() if each.dtype.is_float() else each for each in series]
@@ -148,8 +163,8 @@ def table_from_records(records: Sequence[Any], options: ReadOptions) -> Table:
     for number, record in enumerate(records, start=1):
         if record is not None and not isinstance(record, Mapping):
             raise KvizError(
-                f"Row {number:,} is {str(record)[:40]!r}, but others are records with names. "
-                "Write every row alike."
+                f"Row {number:,} is {str(record)[:40]!r}, but others are records with names.",
+                "Write every row alike.",
             )
         flat.append(dict(_fields(record or {})))
     names = list(dict.fromkeys(name for record in flat for name in record))

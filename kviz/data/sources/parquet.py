@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+from kviz.data.dataset import Reason
 from kviz.data.limits import check_shape, check_size
 from kviz.data.options import ReadOptions
 from kviz.data.sources.objects import table_from_frame
@@ -21,13 +22,14 @@ def table_from_parquet(stream: BinaryIO, name: str, options: ReadOptions) -> Tab
         import pyarrow.parquet
     except ImportError as error:
         raise KvizError(
-            f"'{name}' is a Parquet file, which needs pyarrow. Install it with: pip install pyarrow"
+            f"'{name}' is a Parquet file, which needs pyarrow.",
+            "Install it with: pip install pyarrow",
         ) from error
     try:
         file = pyarrow.parquet.ParquetFile(stream)
         _check_limits(file.metadata, name)
         stored = file.read()
-        kinds = _kinds_noted_by_pandas(stored.schema.pandas_metadata or {})
+        reasons = _reasons_noted_by_pandas(stored.schema.pandas_metadata or {})
         columns = [
             flat
             for label, column in zip(stored.column_names, stored.columns)
@@ -41,12 +43,12 @@ def table_from_parquet(stream: BinaryIO, name: str, options: ReadOptions) -> Tab
         raise
     except (pyarrow.ArrowException, OSError, ValueError, KeyError, OverflowError) as error:
         raise KvizError(
-            f"Cannot read '{name}' as Parquet: it is damaged, cut short or encrypted. "
-            "Get a whole copy, or save it again as Parquet or CSV."
+            f"Cannot read '{name}' as Parquet: it is damaged, cut short or encrypted.",
+            "Get a whole copy, or save it again as Parquet or CSV.",
         ) from error
     table = table_from_frame(frame, options)
     for column, label in zip(table.columns, labels):
-        column.kind = column.kind or kinds.get(label, "")
+        column.reason = column.reason or reasons.get(label)
     return table
 
 
@@ -59,15 +61,15 @@ def _check_limits(metadata: Any, name: str) -> None:
     check_shape(metadata.num_rows, values // max(metadata.num_rows, 1))
 
 
-def _kinds_noted_by_pandas(metadata: dict[str, Any]) -> dict[str, str]:
+def _reasons_noted_by_pandas(metadata: dict[str, Any]) -> dict[str, Reason]:
     """Parquet itself stores an index, and categories that are numbers, as plain columns."""
-    kinds = {
-        column.get("field_name"): "categories"
+    reasons = {
+        column.get("field_name"): Reason.CATEGORIES
         for column in metadata.get("columns", ())
         if column.get("pandas_type") == "categorical"
     }
     index = [label for label in metadata.get("index_columns", ()) if isinstance(label, str)]
-    return kinds | dict.fromkeys(index, "the index")
+    return reasons | dict.fromkeys(index, Reason.INDEX)
 
 
 def _flattened(label: str, column: Any) -> Iterator[tuple[str, Any]]:

@@ -16,19 +16,19 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from kviz.data.cells import Cell, as_cell, is_number, is_text, spelled
+from kviz.data.cells import YEARS, Cell, as_cell, cell_text, is_number, is_text
 from kviz.data.columns.lookup import find
 from kviz.data.limits import check_shape, check_size
 from kviz.data.options import ReadOptions
 from kviz.data.table import Column, Table
 from kviz.data.text.rows import filled_rows
 from kviz.data.text.tabulate import table_from_rows
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.words import count
 
 _Corners = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column), from 0
 
-_YEAR_NAMES = frozenset(map(str, range(1800, 2101)))
+_YEAR_NAMES = frozenset(map(str, YEARS))
 
 
 def table_from_workbook(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
@@ -42,8 +42,8 @@ def table_from_workbook(stream: BinaryIO, name: str, options: ReadOptions) -> Ta
             return _chosen_table(book, options)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise KvizError(
-            f"Cannot open '{name}' as a workbook: it is damaged, locked or something else. "
-            "Unpack it if it is an archive, or save it again as xlsx or CSV."
+            f"Cannot open '{name}' as a workbook: it is damaged, locked or something else.",
+            "Unpack it if it is an archive, or save it again as xlsx or CSV.",
         ) from error
 
 
@@ -61,7 +61,9 @@ def _chosen_table(book: CalamineWorkbook, options: ReadOptions) -> Table:
         table = _table(book, name, options)
         if len(names) > 1:
             sheets = count(len(names), "sheet")
-            table.notes.insert(0, f"Read '{name}', of {sheets}. --sheet picks another.")
+            table.notes.insert(
+                0, Message("Read '{}', of {}. {} picks another.", name, sheets, Option("sheet"))
+            )
         if any(_holds_numbers(column) for column in table.columns):
             return table
         without_numbers.append(table)
@@ -110,7 +112,10 @@ class Merge(NamedTuple):
 
 
 def unmerge(grid: list[list[Cell]], merges: Iterable[Merge], has_header: bool) -> None:
-    """Rewrite `grid` as the same table would be written without merged cells."""
+    """Rewrite `grid` as the same table would be written without merged cells.
+
+    A sheet stores the value of a merged range in its first cell only.
+    """
     merges = [merge for merge in merges if _value(grid, merge) != ""]
     _fill_down(grid, [merge for merge in merges if len(merge.rows) > 1])
     spans: dict[int, list[range]] = defaultdict(list)
@@ -155,18 +160,18 @@ def _fill_down(grid: list[list[Cell]], merges: Sequence[Merge]) -> None:
 
 
 def _is_whole(cell: Cell) -> bool:
-    return spelled(cell).isdigit()
+    return cell_text(cell).isdigit()
 
 
 def _groups(row: list[Cell], below: list[Cell], spans: Sequence[range]) -> list[range]:
     """The spans that head several filled columns. A title is alone in its row, or has a colon."""
     filled = [cell for cell in row if cell != ""]
-    if len(filled) < 2 or any(":" in spelled(cell) for cell in filled):
+    if len(filled) < 2 or any(":" in cell_text(cell) for cell in filled):
         return []
     return [
         columns
         for columns in spans
-        if (is_text(row[columns.start]) or spelled(row[columns.start]) in _YEAR_NAMES)
+        if (is_text(row[columns.start]) or cell_text(row[columns.start]) in _YEAR_NAMES)
         and sum(below[column] != "" for column in columns) > 1
     ]
 
@@ -175,7 +180,7 @@ def _is_upper_header(upper: list[Cell], lower: list[Cell], groups: Sequence[rang
     """Whether both rows hold names. Their only numbers may be years, in or under a group."""
     grouped = {column for columns in groups for column in columns}
     return all(
-        column in grouped and spelled(cell) in _YEAR_NAMES
+        column in grouped and cell_text(cell) in _YEAR_NAMES
         for row in (upper, lower)
         for column, cell in enumerate(row)
         if is_number(cell)
@@ -183,6 +188,6 @@ def _is_upper_header(upper: list[Cell], lower: list[Cell], groups: Sequence[rang
 
 
 def _joined(upper: Cell, lower: Cell) -> str:
-    """ "Sepal" over "length" is "Sepal length". A name merged over both rows is said once."""
-    above, below = spelled(upper), spelled(lower)
+    """Two rows' names as one, such as "Sepal length". One merged over both is said once."""
+    above, below = cell_text(upper), cell_text(lower)
     return above if above.endswith(f" {below}") or above == below else f"{above} {below}".strip()

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.data.cells import is_missing, is_text, numeral, spelled
+from kviz.data.cells import cell_text, is_missing, is_text, numeral
 from kviz.data.table import Table
 from kviz.data.text.layout import TableLayout
 from kviz.data.text.rows import RULE_MARKS, Row
@@ -25,7 +25,10 @@ Texts = Sequence[str]
 _MARKS = ("#", "%", "//", "```", "(")  # open a comment, a code fence or a textbook's point
 _MARKED = re.compile("\n[" + "".join(mark[0] for mark in _MARKS) + "]")
 
-LOOK_BACK = 60  # rows
+_LOOK_BACK = 60  # rows from the end that are searched for a footer
+_GLANCE = 100  # first rows, which rule out most columns as sums and spare a pass over the rest
+_HANDFUL = 20  # points, as in a textbook, of which one may well be the sum of the rest
+_SUM_TOLERANCE = 1e-6  # relative, since a total is often rounded
 _TOTAL = re.compile(
     r"(?:(?:grand|overall|column) )?(?:totals?|totale|totaal|totaux|sum|summe|suma|somme|gesamt"
     r"|insgesamt|mean|average|avg|median|mittelwert|durchschnitt|moyenne|promedio|итого|всего"
@@ -42,8 +45,8 @@ _CREDIT = re.compile(
     r"(?:sources?|notes?|quelle|fuente|generated|exported|printed|last updated) ?:|©|copyright ",
     re.IGNORECASE,
 )
-SUBTOTALS = ("subtotal", "sub-total", "sub total", "zwischensumme", "sous-total", "小计")
-_SUBTOTAL = re.compile(rf"(?:{'|'.join(SUBTOTALS)})\b.*", re.IGNORECASE)
+_SUBTOTALS = ("subtotal", "sub-total", "sub total", "zwischensumme", "sous-total", "小计")
+_SUBTOTAL = re.compile(rf"(?:{'|'.join(_SUBTOTALS)})\b.*", re.IGNORECASE)
 
 
 class Body(NamedTuple):
@@ -52,9 +55,9 @@ class Body(NamedTuple):
     notes: list[str]
 
 
-def sift(rows: Sequence[Row], layout: TableLayout) -> Body:
-    """Sort the data from the rest. `rows` are the table's, or at least its `suspects` and end."""
-    body = [row for row in rows if not is_aside(row, layout)]
+def find_body(rows: Sequence[Row], layout: TableLayout) -> Body:
+    """Sort the data from the rest. `rows` are the table's, or at least its suspect rows and end."""
+    body = [row for row in rows if not _is_aside(row, layout)]
     notes = []
     if asides := len(rows) - len(body):
         notes.append(
@@ -65,10 +68,10 @@ def sift(rows: Sequence[Row], layout: TableLayout) -> Body:
     return Body(body, asides + footer, notes + footer_notes)
 
 
-def is_aside(row: Row, layout: TableLayout) -> bool:
+def _is_aside(row: Row, layout: TableLayout) -> bool:
     """Whether a row among the data is a comment, a subtotal or the header again."""
     first = row.cells[0]
-    if is_subtotal(row):
+    if _is_subtotal(row):
         return True
     header = layout.header
     if (
@@ -82,7 +85,7 @@ def is_aside(row: Row, layout: TableLayout) -> bool:
     return row.is_comment or (0 in layout.numeric and first[0] == "#" and not is_missing(first))
 
 
-def suspects(
+def suspect_rows(
     columns: Sequence[NDArray], layout: TableLayout, texts: Sequence[Texts] | None = None
 ) -> Mask:
     """The rows of a long table that may be no data, found without a Python loop over them all.
@@ -94,7 +97,7 @@ def suspects(
     found = np.zeros(len(columns[0]), dtype=bool)
     for position, cells in enumerate(columns[:2]):
         lines = "\n" + "\n".join(texts[position]).lower()
-        if any(word in lines for word in SUBTOTALS) or (not position and _MARKED.search(lines)):
+        if any(word in lines for word in _SUBTOTALS) or (not position and _MARKED.search(lines)):
             found |= _among(cells, filter(_may_open_aside, texts[position]))
 
     # Empty rows, ruled lines and the header again have a blank, a rule or the name in every cell.
@@ -114,11 +117,11 @@ def suspects(
     return found
 
 
-def end_of(found: Mask) -> int:
+def footer_search_start(found: Mask) -> int:
     """Where the last rows begin, among which the search for a footer has enough that are data."""
-    start = max(0, len(found) - int(np.count_nonzero(found)) - LOOK_BACK)
+    start = max(0, len(found) - int(np.count_nonzero(found)) - _LOOK_BACK)
     data = np.flatnonzero(~found[start:])
-    return start + int(data[-LOOK_BACK]) if start else 0
+    return start + int(data[-_LOOK_BACK]) if start else 0
 
 
 def texts_in(cells: NDArray) -> list[str]:
@@ -126,7 +129,7 @@ def texts_in(cells: NDArray) -> list[str]:
 
 
 def _may_open_aside(text: str) -> bool:
-    return text.startswith(_MARKS) or text.lower().startswith(SUBTOTALS)
+    return text.startswith(_MARKS) or text.lower().startswith(_SUBTOTALS)
 
 
 def _among(cells: NDArray, texts: Iterable[str]) -> Mask:
@@ -135,13 +138,13 @@ def _among(cells: NDArray, texts: Iterable[str]) -> Mask:
     return np.fromiter(map(wanted.__contains__, cells.tolist()), dtype=bool, count=len(cells))
 
 
-def is_subtotal(row: Row) -> bool:
+def _is_subtotal(row: Row) -> bool:
     return any(isinstance(cell, str) and _SUBTOTAL.fullmatch(cell) for cell in row.cells[:2])
 
 
 def find_footer(rows: Sequence[Row], layout: TableLayout) -> tuple[int, list[str]]:
     """How many of the last `rows` are no data, and a note that says so."""
-    rows = rows[-LOOK_BACK:]
+    rows = rows[-_LOOK_BACK:]
     labels = [_label(row) for row in rows]
     end = index = len(rows)
     while layout.numeric and (index := index - 1) > 0:
@@ -160,7 +163,7 @@ def find_footer(rows: Sequence[Row], layout: TableLayout) -> tuple[int, list[str
 
 
 def _label(row: Row) -> str:
-    return next((spelled(cell) for cell in row.cells if not is_missing(cell)), "")
+    return next((cell_text(cell) for cell in row.cells if not is_missing(cell)), "")
 
 
 def _is_note(row: Row, layout: TableLayout) -> bool:
@@ -180,7 +183,7 @@ def drop_sum_row(table: Table) -> None:
     for row, rest in ((len(table) - 1, slice(-1)), (0, slice(1, None))):
         if len(table) > 3 and _is_sum(table, row, rest):
             table.notes.append(f"Skipped {table.place(row)}, which is the total of the others.")
-            table.length, table.numbers = table.rows_read, table.row_numbers()[rest]
+            table.input_rows, table.kept_rows = table.rows_read, table.row_numbers()[rest]
             table.lines = None if table.lines is None else table.lines[rest]
             for column in table.columns:
                 column.cells = column.cells[rest]
@@ -194,12 +197,10 @@ def _is_sum(table: Table, row: int, rest: slice) -> bool:
     for column in table.columns:
         if column.values is not None and np.isfinite(total := column.values[row]) and total:
             parts = column.values[rest]
-            # The first few rows rule out most columns, and spare a pass over all of them.
-            is_sum = np.count_nonzero(np.abs(parts[:100]) >= abs(total)) == 0 and bool(
-                np.isclose(parts.sum(where=np.isfinite(parts)), total, rtol=1e-6, atol=0)
+            is_sum = np.count_nonzero(np.abs(parts[:_GLANCE]) >= abs(total)) == 0 and bool(
+                np.isclose(parts.sum(where=np.isfinite(parts)), total, rtol=_SUM_TOLERANCE, atol=0)
             )
             sums, others = sums + is_sum, others + (not is_sum)
     cells = [column.cells[row] for column in table.columns]
-    is_marked = any(is_missing(cell) or _TOTAL.fullmatch(spelled(cell)) for cell in cells)
-    # In a textbook's handful of points, one may well be the sum of the rest.
-    return sums > others and (is_marked or (sums > 1 and len(table) > 20))
+    is_marked = any(is_missing(cell) or _TOTAL.fullmatch(cell_text(cell)) for cell in cells)
+    return sums > others and (is_marked or (sums > 1 and len(table) > _HANDFUL))

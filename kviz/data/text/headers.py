@@ -6,10 +6,18 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from kviz.data.cells import Cell, is_date, is_missing, is_text, numeral, spelled
+from kviz.data.cells import (
+    YEARS,
+    Cell,
+    cell_text,
+    is_date,
+    is_missing,
+    is_text,
+    numeral,
+)
 from kviz.data.options import SPACES
 from kviz.data.text.rows import Row
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|.*[/%°$€£²³µ].*|[kmcn]?(?:m|g|l|s|w|hz|pa)|h|min|sec|ft|in|lbs?|oz|usd|eur"
@@ -18,7 +26,10 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _SYMBOL = 4  # characters, as in km/h
-_YEARS = range(1800, 2101)
+_NEAR_YEARS = (1000, 4000)  # among such values, a year in the first row may be one more
+_ROW_NAMES, _SAMPLE = 20, 50  # rows that are searched for row names, and for values unlike a header
+# A rising first row is a header above this many rows, if this share of their cells has decimals.
+_FEWEST_BELOW, _NEARLY_ALL = 10, 0.98
 
 
 def names_columns(row: Row, numeric: Sequence[int]) -> bool:
@@ -33,7 +44,7 @@ def names_in(
     row: Row, data: Sequence[Row], numeric: Sequence[int], width: int, delimiter: str | None
 ) -> list[str] | None:
     """The names in a row, lined up with the columns of `data`, if it can be their header."""
-    names = [spelled(cell) for cell in row.cells]
+    names = [cell_text(cell) for cell in row.cells]
     if delimiter == SPACES and names[0] in ("#", "%", "//") and len(names) > width:
         del names[0]
     names[0] = re.sub(r"^#\s*(?!of )(?=[^\W\d])", "", names[0])
@@ -65,7 +76,7 @@ def _with_units_attached(words: list[str]) -> list[str]:
 
 
 def _has_row_names(data: Sequence[Row]) -> bool:
-    first = [row.cells[0] for row in data[:20]]
+    first = [row.cells[0] for row in data[:_ROW_NAMES]]
     if all(map(is_text, first)):
         return len(set(first)) == len(first)
     numbers = _whole_numbers(first)
@@ -98,16 +109,17 @@ def numbers_are_names(
     steps = {b - a for a, b in pairwise(numbers)}
     if not numbers or not below or not (all(s > 0 for s in steps) or all(s < 0 for s in steps)):
         return False
-    under = [c for r in below[:50] for p in positions if not is_missing(c := r.at(p))]
+    under = [c for r in below[:_SAMPLE] for p in positions if not is_missing(c := r.at(p))]
     fractions = sum(not _whole_numbers([cell]) for cell in under)
     # Text or a blank above a column of numbers, as in ",0,1" and "id,1,2,3".
     corner = len(positions) < len(numeric) and numeric[0] not in positions
     even = len(steps) == 1
 
-    if all(number in _YEARS for number in numbers):
-        years = sum(any(n in _YEARS for n in _whole_numbers([cell])) for cell in under)
+    if all(number in YEARS for number in numbers):
+        years = sum(any(n in YEARS for n in _whole_numbers([cell])) for cell in under)
         is_label = is_text(row.cells[0]) or len(numbers) > 1
-        near = [v for c in under if (n := numeral(c)) and 1000 < (v := n.point or 0) < 4000]
+        values = (found.point or 0 for found in map(numeral, under) if found)
+        near = any(_NEAR_YEARS[0] < value < _NEAR_YEARS[1] for value in values)
         unlike = not near or fractions > len(under) / 2 or (even and len(numbers) > 2)
         return is_label and unlike and years <= len(under) / 2
     if corner and numbers == list(range(len(numbers))):
@@ -115,20 +127,20 @@ def numbers_are_names(
     is_labelled = corner or is_text(row.cells[0])
     if is_labelled and even and len(numbers) > (1 if corner else 2) and fractions > len(under) / 2:
         return True
-    # Whole numbers in order, above ten rows that have hardly any.
+    # Whole numbers in order, above rows that have hardly any.
     is_series = len(numbers) > 2 or numbers == list(range(len(numbers)))
-    with_mark = sum(re.search("[.,]", spelled(cell)) is not None for cell in under)
-    if not is_series or len(below) < 10 or with_mark < 0.98 * len(under):
+    with_mark = sum(re.search("[.,]", cell_text(cell)) is not None for cell in under)
+    if not is_series or len(below) < _FEWEST_BELOW or with_mark < _NEARLY_ALL * len(under):
         return False
     if len(numbers) == 1 and not wanted:
         raise KvizError(
-            f"The 0 on line {row.line} may be a value, or the name that pandas gives a column. "
-            "Say which with --no-header or --header."
+            f"The 0 on line {row.line} may be a value, or the name that pandas gives a column.",
+            Message("Say which with {} or {}.", Option("header", False), Option("header", True)),
         )
     return True
 
 
 def _whole_numbers(cells: Sequence[Cell]) -> list[int]:
     """The cells as integers if all are written as such, and else nothing."""
-    texts = [spelled(cell) for cell in cells]
+    texts = [cell_text(cell) for cell in cells]
     return [int(text) for text in texts] if all(re.fullmatch(r"\d{1,18}", t) for t in texts) else []

@@ -21,25 +21,43 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from kviz.data import limits
-from kviz.data.cells import MISSING, PADDING, Cell, is_missing, is_text, numeral, spelled
+from kviz.data.cells import (
+    MISSING,
+    PADDING,
+    ZERO_PADDED,
+    Cell,
+    cell_text,
+    is_missing,
+    is_text,
+    numeral,
+)
 from kviz.data.options import SPACES, ReadOptions
 from kviz.data.table import Table
-from kviz.data.text.body import Body, Mask, Texts, end_of, find_footer, sift, suspects, texts_in
+from kviz.data.text.body import (
+    Body,
+    Mask,
+    Texts,
+    find_body,
+    find_footer,
+    footer_search_start,
+    suspect_rows,
+    texts_in,
+)
 from kviz.data.text.decoding import from_line
 from kviz.data.text.layout import TableLayout, find_layout
 from kviz.data.text.numbers import (
-    FLAGS,
+    BOOLEANS,
     SAMPLE,
     NumberFormat,
     first_present,
     parse_column,
-    plain_mark,
-    shown_mark,
+    plain_decimal_mark,
+    shown_decimal_mark,
 )
 from kviz.data.text.rows import LOOK_AHEAD, Row, filled_rows
 from kviz.data.text.splitting import Splitter, check_quotes, swallows_rows
-from kviz.data.text.tabulate import finish
-from kviz.data.text.verbatim import Written
+from kviz.data.text.tabulate import finish_table
+from kviz.data.text.verbatim import WrittenRows
 
 _MISSING = sorted(
     {form(word) for word in MISSING for form in (str, str.upper, str.title)} | {"NaN"}
@@ -50,26 +68,26 @@ _IS_OLD_PANDAS = tuple(map(int, re.findall(r"\d+", pd.__version__)[:2])) < (3, 1
 _BLOCK = 1 << 16  # characters
 _MANY = 10_000  # rows that are worth one more pass over the file, to spare splitting them
 _FEW = 20  # characters in a whole column that are no part of a plain number
-_PADDED = re.compile(r"0\d+")
+_REPEATS = 4  # of each word on average, for categories to be worth while
 _INNER_NUL = re.compile("\0[^\0\n\x1a]")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 Lines = range | NDArray[np.int64]
 
 
-class _Irregular(Exception):
+class _NeedsLineByLine(Exception):
     """The file needs more care than pandas takes."""
 
 
 def table_from_large_file(
-    text: TextIO, size: int, splitter: Splitter, options: ReadOptions, written: Written | None
+    text: TextIO, size: int, splitter: Splitter, options: ReadOptions, written: WrittenRows | None
 ) -> Table | None:
     """None if the file has to be split line by line."""
     try:
         bulk = LargeFile.plan(text, splitter, options)
         bulk.check_length(size)
         return bulk.read(written)
-    except (_Irregular, pd.errors.ParserError):
+    except (_NeedsLineByLine, pd.errors.ParserError):
         return None
 
 
@@ -86,7 +104,7 @@ class _Parsed(NamedTuple):
         if series.dtype == "category":
             texts = series.cat.categories.tolist()
             if not all(isinstance(text, str) for text in texts):
-                raise _Irregular
+                raise _NeedsLineByLine
         else:
             texts = texts_in(cells) if is_plain else cells.tolist()
         joined = "|".join(texts) + "|"
@@ -101,6 +119,8 @@ class _Parsed(NamedTuple):
 
 @dataclass(frozen=True)
 class LargeFile:
+    """A delimited file, with the layout that its first rows show."""
+
     text: TextIO
     splitter: Splitter
     options: ReadOptions
@@ -111,19 +131,20 @@ class LargeFile:
 
     @classmethod
     def plan(cls, text: TextIO, splitter: Splitter, options: ReadOptions) -> LargeFile:
+        """Find the layout in the first rows, as for a small file."""
         skipped, delimiter = options.skip or 0, splitter.delimiter
         records = splitter.records(from_line(text, skipped), skipped)
         rows = list(islice(filled_rows(records), LOOK_AHEAD))
         if len(rows) < 3 or not delimiter.isascii():
-            raise _Irregular
+            raise _NeedsLineByLine
         rows = splitter.with_text(rows, from_line(text, skipped), skipped)
         check_quotes(rows, delimiter)
         limits.check_shape(0, rows[len(rows) // 2].width)
         layout = find_layout(rows, options, delimiter)
         below = rows[layout.start :]
-        body = sift(below, layout).rows
+        body = find_body(below, layout).rows
         if not body or splitter.rewrites(from_line(text, body[0].line - 1).readline()):
-            raise _Irregular
+            raise _NeedsLineByLine
         head = [[row.at(position) for row in body] for position in range(layout.width)]
         fields = max(layout.width, *(len(row.cells) for row in below))
         return cls(text, splitter, options, layout, below[0], fields, head)
@@ -136,16 +157,17 @@ class LargeFile:
             lines = sum(block.count("\n") for block in self._blocks())
             limits.check_shape(lines, self.layout.width)
 
-    def read(self, written: Written | None) -> Table:
+    def read(self, written: WrittenRows | None) -> Table:
+        """Parse the file, drop the rows that are no data, and read again any column in doubt."""
         if _IS_OLD_PANDAS and any("\0" in b and _INNER_NUL.search(b) for b in self._blocks()):
-            raise _Irregular
+            raise _NeedsLineByLine
         delimiter, width = self.splitter.delimiter, self.layout.width
-        style = NumberFormat.of(self.head, self.options, delimiter)
-        mark = plain_mark([], style) or min(style.shown)
-        plain = {p for p in self.layout.numeric if _is_plain(self.head[p], mark, style)}
+        number_format = NumberFormat.of(self.head, self.options, delimiter)
+        mark = plain_decimal_mark([], number_format) or min(number_format.shown)
+        plain = {p for p in self.layout.numeric if _is_plain(self.head[p], mark, number_format)}
         columns = self._columns(range(self.fields), plain, mark)
         lines = self._lines(columns)
-        body, is_blank, is_data = self._sift(columns, lines, plain)
+        body, is_blank, is_data = self._find_body(columns, lines, plain)
         rows = np.count_nonzero(is_data)
         kept = slice(rows) if is_data[:rows].all() else is_data  # a slice copies nothing
 
@@ -159,18 +181,22 @@ class LargeFile:
                 cells[position] = column.cells[kept]
         if len(plain) < width:  # later cells of the other columns may show another mark
             samples = (self.head[p] if p in plain else cells[p] for p in range(width))
-            style = NumberFormat.of(samples, self.options, delimiter)
+            number_format = NumberFormat.of(samples, self.options, delimiter)
             marked = (self.head[p] for p in plain if cells[p].dtype.kind in "fO")
-            if plain_mark([], style) != mark and any(shown_mark(h) != mark for h in marked):
-                raise _Irregular
+            if plain_decimal_mark([], number_format) != mark and any(
+                shown_decimal_mark(h) != mark for h in marked
+            ):
+                raise _NeedsLineByLine
 
         start = self.first.number - self.layout.first
-        table = Table([parse_column(column, style) for column in cells])
-        table.length = start + len(is_blank) - int(np.count_nonzero(is_blank))
+        table = Table([parse_column(column, number_format) for column in cells])
+        table.input_rows = start + len(is_blank) - int(np.count_nonzero(is_blank))
         table.lines = lines[kept] if isinstance(kept, slice) else _array(lines)[:-1][kept]
         if start or not isinstance(kept, slice):
-            table.numbers = start + np.flatnonzero(is_data[~is_blank]).astype(np.int64, copy=False)
-        return finish(table, self.layout, body, self.options, delimiter, written)
+            table.kept_rows = start + np.flatnonzero(is_data[~is_blank]).astype(
+                np.int64, copy=False
+            )
+        return finish_table(table, self.layout, body, self.options, delimiter, written)
 
     def _columns(self, wanted: Sequence[int], plain: set[int], mark: str) -> list[_Parsed]:
         """One cell for each line, blank ones too: `plain` columns as numbers, the rest as text."""
@@ -215,17 +241,17 @@ class LargeFile:
         for column in columns:
             if column.breaks is not None:
                 if any("\n" in t and swallows_rows(t, delimiter, width) for t in column.texts):
-                    raise _Irregular
+                    raise _NeedsLineByLine
                 lines = _array(lines) + np.cumsum([0, *column.breaks])
         return lines
 
-    def _sift(
+    def _find_body(
         self, parsed: Sequence[_Parsed], lines: Lines, plain: set[int]
     ) -> tuple[Body, Mask, Mask]:
         """The rows that were split again, which of all are blank lines, and which are data."""
         layout, delimiter = self.layout, self.splitter.delimiter
         columns = [column.cells for column in parsed]
-        found = suspects(columns, layout, [column.texts for column in parsed])
+        found = suspect_rows(columns, layout, [column.texts for column in parsed])
         for spare in parsed[layout.width :]:
             if any(spare.texts):
                 found |= spare.cells != ""
@@ -238,7 +264,7 @@ class LargeFile:
         if not found.any() and not self._may_have_footer(columns):
             return Body([], 0, []), is_blank, is_data
 
-        end = end_of(found)
+        end = footer_search_start(found)
         if np.count_nonzero(found) > _MANY:  # as where a blank line follows each row
             is_blank = self._empty_lines(lines)[_array(lines)[:-1] - self.first.line]
             found &= ~is_blank
@@ -247,16 +273,16 @@ class LargeFile:
         wanted = found if isinstance(lines, range) else np.repeat(found, np.diff(lines))
         records = [cells for _, cells in self.splitter.records(self._wanted_lines(wanted))]
         if len(records) != len(indices):
-            raise _Irregular
+            raise _NeedsLineByLine
         # Here a row's `line` is its index among pandas' rows.
-        body = sift(list(filled_rows(zip(indices.tolist(), records))), layout)
+        body = find_body(list(filled_rows(zip(indices.tolist(), records))), layout)
         for row in body.rows:
             first = columns[0][row.line]
             is_short = delimiter == SPACES and len(row.cells) < layout.width
             if is_short or row.width > layout.width:
-                raise _Irregular
-            if isinstance(first, str) and spelled(first) != spelled(row.cells[0]):
-                raise _Irregular
+                raise _NeedsLineByLine
+            if isinstance(first, str) and cell_text(first) != cell_text(row.cells[0]):
+                raise _NeedsLineByLine
         is_blank[indices] = [not cells for cells in records]
         is_data[indices] = False
         is_data[[row.line for row in body.rows]] = True
@@ -271,7 +297,7 @@ class LargeFile:
     def _numbers(self, cells: NDArray, position: int, body: Body, mark: str) -> NDArray | None:
         """A plain column's cells, or None if it takes the text of them all to be sure."""
         head = self.head[position]
-        if any(map(_PADDED.fullmatch, (str(row.at(position)) for row in body.rows))):
+        if any(map(ZERO_PADDED.fullmatch, (str(row.at(position)) for row in body.rows))):
             return None
         if cells.dtype == object:  # one odd cell, or a total's label, made pandas keep many as text
             if bool in set(map(type, cells)):
@@ -280,7 +306,7 @@ class LargeFile:
             if re.search(r"\n0\d", joined):
                 return None
             if odd := len(re.findall(f"[^-+0-9eE{mark}\n]", joined)):
-                if odd > _FEW or shown_mark(head) != mark or self.options.truth is not None:
+                if odd > _FEW or shown_decimal_mark(head) != mark or self.options.truth is not None:
                     return None
                 # The first cells, as text, show how its numbers are written.
                 return np.concatenate([np.array(head[: len(cells)], object), cells[len(head) :]])
@@ -288,7 +314,7 @@ class LargeFile:
         if cells.dtype.kind not in "iuf" or (cells.dtype.kind == "f" and np.isinf(cells).any()):
             return None
         # Later cells of a sparse column may show the decimal mark that other columns go by.
-        is_open = len(first_present(head)) < SAMPLE and not shown_mark(head)
+        is_open = len(first_present(head)) < SAMPLE and not shown_decimal_mark(head)
         return None if is_open and cells.dtype.kind == "f" else cells
 
     def _wanted_lines(self, wanted: Mask) -> Iterator[str]:
@@ -299,7 +325,7 @@ class LargeFile:
                 yield from compress(re.findall(r"[^\n]*\n|[^\n]+", block), part.tolist())
             at += length
         if at != len(wanted):
-            raise _Irregular
+            raise _NeedsLineByLine
 
     def _empty_lines(self, lines: Lines) -> Mask:
         parts = []
@@ -307,7 +333,7 @@ class LargeFile:
             codes = np.frombuffer(block.removesuffix("\n").encode() + b"\n", dtype=np.uint8)
             parts.append(np.diff(np.flatnonzero(codes == ord("\n")), prepend=-1) == 1)
         if sum(map(len, parts)) != lines[-1] - lines[0]:
-            raise _Irregular
+            raise _NeedsLineByLine
         return np.concatenate(parts)
 
     def _blocks(self) -> Iterator[str]:
@@ -323,19 +349,23 @@ def _array(lines: Lines) -> NDArray[np.int64]:
     return np.arange(lines.start, lines.stop, dtype=np.int64) if isinstance(lines, range) else lines
 
 
-def _is_plain(head: Sequence[Cell], mark: str, style: NumberFormat) -> bool:
+def _is_plain(head: Sequence[Cell], mark: str, number_format: NumberFormat) -> bool:
     """Whether a column begins with numbers as a program writes them, with this decimal mark."""
     form = re.compile(rf"[-+]?(?!0\d)\d*(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
     are_plain = all(map(is_missing, filterfalse(form.fullmatch, map(str, head))))
-    return are_plain and mark != style.delimiter and plain_mark(head, style) == mark
+    return (
+        are_plain
+        and mark != number_format.delimiter
+        and plain_decimal_mark(head, number_format) == mark
+    )
 
 
 def _repeats_words(head: Sequence[Cell]) -> bool:
-    """Whether pandas can hold a column as categories. It would convert numbers and flags."""
+    """Whether pandas can hold a column as categories. It would convert numbers and booleans."""
     distinct = set(head)
-    words = (c for c in distinct if is_text(c) and str(c).casefold() not in FLAGS)
+    words = (c for c in distinct if is_text(c) and str(c).casefold() not in BOOLEANS)
     has_words = any(not numeral(cell) and "inf" not in str(cell).casefold() for cell in words)
-    return has_words and 4 * len(distinct) < len(head)
+    return has_words and _REPEATS * len(distinct) < len(head)
 
 
 def _may_be_padded(head: Sequence[Cell], cells: NDArray) -> list[int]:

@@ -11,19 +11,22 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from kviz.data.cells import is_date, is_number, is_text, spelled
+from kviz.data.cells import cell_text, is_date, is_number, is_text
 from kviz.data.options import SPACES, ReadOptions
 from kviz.data.text import headers
 from kviz.data.text.rows import LOOK_AHEAD, Row
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.words import count
 
 _MOST_DETAILS = 10  # lines such as "Rows,150" above a header
 _MOST_UNITS = 3  # rows of units, types and descriptions below a header
+_TYPICAL_ROWS = 60  # that are searched for the columns of numbers
 
 
 @dataclass
 class TableLayout:
+    """Where the data starts among the rows, and what its columns are."""
+
     start: int  # the index of the first row of data
     width: int
     numeric: list[int]  # the positions of the columns that hold mostly numbers
@@ -41,7 +44,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, delimiter: str | None
     if not layout.numeric:  # nothing to go by, so take the plainest reading
         layout.width = max(row.width for row in rows)
         if header is not False:
-            _name(layout, rows, 0, [spelled(cell) for cell in rows[0].cells])
+            _set_header(layout, rows, 0, [cell_text(cell) for cell in rows[0].cells])
         return layout
 
     anchor = _find_start(rows, layout, delimiter)
@@ -63,7 +66,7 @@ def layout_below(header: Row, rows: Sequence[Row]) -> TableLayout:
     if layout.numeric:
         _find_start(rows, layout, None)
     layout.start += 1
-    _name(layout, [header, *rows], 0, [spelled(cell) for cell in header.cells])
+    _set_header(layout, [header, *rows], 0, [cell_text(cell) for cell in header.cells])
     layout.start -= 1
     if layout.preface:
         layout.notes.append(f"Skipped {count(layout.preface, 'row')} of text above the data.")
@@ -79,6 +82,7 @@ def _find_start(rows: Sequence[Row], layout: TableLayout, delimiter: str | None)
 
 
 def _shape(rows: Sequence[Row]) -> TableLayout:
+    """The table's width and its columns of numbers, by the rows of the commonest length."""
     counted = [row for row in rows if not row.is_comment and any(map(is_number, row.cells))]
     if not counted:
         return TableLayout(0, 0, [])
@@ -87,7 +91,7 @@ def _shape(rows: Sequence[Row]) -> TableLayout:
     typical = [row for row in counted if len(row.cells) == usual]
     width = max(row.width for row in typical)
     # The later rows tell best, since titles and headers come first.
-    typical = typical[len(typical) // 4 :][-60:]
+    typical = typical[len(typical) // 4 :][-_TYPICAL_ROWS:]
     numeric = [
         position
         for position in range(width)
@@ -151,26 +155,36 @@ def _find_header(
     if not is_sure and headers.numbers_are_names(first, below, layout.numeric, wanted):
         if not any(map(is_text, first.cells)) and first.cells[0] != "" and not wanted:
             layout.notes.append(
-                f"Took line {first.line} for column names. --no-header makes it a point."
+                Message(
+                    "Took line {} for column names. {} makes it a point.",
+                    first.line,
+                    Option("header", False),
+                )
             )
-        _name(layout, rows, layout.start, [spelled(cell) for cell in first.cells])
+        _set_header(layout, rows, layout.start, [cell_text(cell) for cell in first.cells])
     elif found:
-        _name(layout, rows, *found)
+        _set_header(layout, rows, *found)
     elif wanted:
-        _name(layout, rows, layout.start, [spelled(cell) for cell in first.cells])
+        _set_header(layout, rows, layout.start, [cell_text(cell) for cell in first.cells])
     elif layout.start and delimiter != SPACES and not first.after_gap:
         above = rows[layout.start - 1]
         if 1 < above.filled == len(above.cells) < layout.width and not above.is_comment:
             raise KvizError(
                 f"Line {above.line} names {count(above.filled, 'column')}, but line {first.line} "
-                f"has {layout.width} values. Put quotes around values that hold the delimiter, "
-                f"or give --skip {above.line} if that line is a title."
+                f"has {layout.width} values.",
+                Message(
+                    "Put quotes around values that hold the delimiter, "
+                    "or give {} if that line is a title.",
+                    Option("skip", above.line),
+                ),
             )
 
 
 def _text_header(
     rows: Sequence[Row], anchor: int, layout: TableLayout, delimiter: str | None
 ) -> tuple[int, list[str]] | None:
+    """The index of the row of text that names the columns, and its names."""
+
     def names_at(index: int) -> list[str] | None:
         return headers.names_in(rows[index], rows[anchor:], layout.numeric, layout.width, delimiter)
 
@@ -198,12 +212,12 @@ def _is_typo(rows: Sequence[Row], index: int, layout: TableLayout) -> bool:
     """Whether a row with text in the only numeric column is data, such as "Ann,about 3.5"."""
     if len(layout.numeric) != 1:
         return False
-    label, words = rows[index].cells[0], spelled(rows[index].at(layout.numeric[0])).split()
+    label, words = rows[index].cells[0], cell_text(rows[index].at(layout.numeric[0])).split()
     recurs = is_text(label) and sum(row.cells[0] == label for row in rows[index + 1 :]) > 1
     return recurs or any(re.match(r"\W?\d", word) for word in words)
 
 
-def _name(layout: TableLayout, rows: Sequence[Row], index: int, names: list[str]) -> None:
+def _set_header(layout: TableLayout, rows: Sequence[Row], index: int, names: list[str]) -> None:
     """Take the row at `index` as the header. The data starts below it and any row of units."""
 
     def is_preface(at: int) -> bool:

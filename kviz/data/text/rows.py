@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from kviz.data.cells import Cell, is_missing, is_number, spelled
+from kviz.data.cells import Cell, cell_text, is_missing, is_number
 
 _Cell = TypeVar("_Cell", str, Cell)
 
@@ -14,14 +14,16 @@ RULE_MARKS = "-=_+:|~ "
 _RULE = re.compile(rf"[{RULE_MARKS}]*(?:---|===|___)[{RULE_MARKS}]*|```\w*")
 _COMMENT = re.compile(r"#+(?:\s|$)|#\s*[-+]?\d*[.,]\d|%+\s|//")
 
-LOOK_AHEAD = 400  # rows
+LOOK_AHEAD = 400  # rows from the top that are searched for the table and its header
 
 
 class Row(NamedTuple):
+    """A line's cells, and where it stands in the source."""
+
     line: int  # from 1
     cells: list[Cell]
     number: int = 0  # from 0, as pandas counts: a blank line of text has none, an empty row has
-    after_gap: bool = False
+    after_gap: bool = False  # whether the line above is empty
     text: str = ""  # the whole line, where it was split at spaces and may be a header
 
     @property
@@ -64,10 +66,11 @@ def filled_rows(lines: Iterable[tuple[int, list[Cell]]]) -> Iterator[Row]:
         elif not all(isinstance(c, str) and (not c or _RULE.fullmatch(c)) for c in cells):
             yield Row(line, cells, number, gap)
             gap = False
-        number += bool(cells)
+        if cells:
+            number += 1
 
 
 def without_doubled_tabs(cells: Sequence[_Cell], width: int) -> list[_Cell] | None:
     """The filled cells of a row that is too long only because tabs were doubled to line it up."""
-    filled = [cell for cell in cells if spelled(cell)]
-    return filled if len(filled) == width and any(map(spelled, cells[width:])) else None
+    filled = [cell for cell in cells if cell_text(cell)]
+    return filled if len(filled) == width and any(map(cell_text, cells[width:])) else None

@@ -10,11 +10,18 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import TextIO
 
-from kviz.data.cells import PADDING, Cell, is_number, is_text, numeral, spelled
+from kviz.data.cells import (
+    PADDING,
+    Cell,
+    cell_text,
+    is_number,
+    is_text,
+    numeral,
+)
 from kviz.data.limits import MAX_BYTES
 from kviz.data.options import ONE_COLUMN, SPACES
 from kviz.data.text.rows import LOOK_AHEAD, Row, filled_rows
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 
 _END_MARKS = "\0\x1a"  # DOS ends a file with Ctrl-Z, and loggers fill its last block with NULs
 # Not (1,234), which is an accountant's negative number.
@@ -22,6 +29,8 @@ _POINT = re.compile(r"\s*\((?!\d+,\d{3}[.)])([-\d.]+(?:, *[-\d.]+)+)\),?\s*")
 
 # Rarer characters come first: a file with semicolons may have commas too, but seldom the reverse.
 _CANDIDATES = ("\t", ";", "|", ",", SPACES)
+_NEARLY_AS_MANY = 0.7  # rows with numbers as the best delimiter gives, for another to be likely
+_NEARLY_ALL = 0.95  # cells with a comma must be numbers, for it to be a decimal mark
 
 
 @dataclass(frozen=True)
@@ -122,11 +131,13 @@ def check_quotes(rows: Iterable[Row], delimiter: str) -> None:
             if isinstance(cell, str) and "\n" in cell and swallows_rows(cell, delimiter, row.width):
                 raise KvizError(
                     f'A quote (") on line {row.line:,} is not closed, and takes in the rows '
-                    "below it. Close it or remove it."
+                    "below it.",
+                    "Close it or remove it.",
                 )
 
 
 def swallows_rows(cell: str, delimiter: str, width: int) -> bool:
+    """Whether half of the lines in a quoted cell look like rows of the table."""
     inner = [line.split(delimiter) for line in cell.split("\n", LOOK_AHEAD + 1)[1:][:LOOK_AHEAD]]
     like_rows = [cells for cells in inner if len(cells) >= width and any(map(is_number, cells))]
     return 2 * len(like_rows) >= len(inner)
@@ -150,6 +161,7 @@ def _values_at_end(cells: Sequence[Cell]) -> int:
 
 
 def find_delimiter(lines: Sequence[str], decimal: str | None) -> str:
+    """The delimiter that gives most rows a number. Among near equals, a header decides."""
     text = "".join(lines)
     splits = {mark: split(lines, mark) for mark in _CANDIDATES if mark in text}
     data = {mark: [r for r in rows if _is_data(r) and r.cells[1:]] for mark, rows in splits.items()}
@@ -157,7 +169,7 @@ def find_delimiter(lines: Sequence[str], decimal: str | None) -> str:
     most = max(map(len, data.values()))
     if not most:
         return max(_CANDIDATES[:-1], key=lambda mark: (text.count(mark), mark == ","))
-    likely = [mark for mark, rows in data.items() if len(rows) >= 0.7 * most]
+    likely = [mark for mark, rows in data.items() if len(rows) >= _NEARLY_AS_MANY * most]
     if (
         likely[0] == "\t"
         and SPACES in likely
@@ -190,18 +202,20 @@ def _commas_or_decimals(rows: Sequence[Row], decimal: str | None) -> str:
     """Settle lines such as "1,5" and "1,5 2,25", which no header with commas explains."""
     data = [row for row in rows if _is_data(row)]
     with_comma = [cell for row in rows for cell in row.cells if re.search(r"\d,", str(cell))]
-    if not data or sum(map(is_number, with_comma)) < 0.95 * len(with_comma):
+    if not data or sum(map(is_number, with_comma)) < _NEARLY_ALL * len(with_comma):
         return ","
     middle = data[len(data) // 2]
     if middle.cells[1:]:
         return SPACES
-    values = [spelled(row.cells[0]) for row in data if not row.cells[1:]]
+    values = [cell_text(row.cells[0]) for row in data if not row.cells[1:]]
     if decimal or any("," not in value or re.search(r",0\d", value) for value in values):
         return ONE_COLUMN
     first = rows.index(data[0])
     if not first or data[0].after_gap or rows[first - 1].is_comment:
         return ","
     raise KvizError(
-        f"'{values[0]}' on line {data[0].line} may be one number or two. "
-        "Say which with --decimal comma or --delimiter comma."
+        f"'{values[0]}' on line {data[0].line} may be one number or two.",
+        Message(
+            "Say which with {} or {}.", Option("decimal", "comma"), Option("delimiter", "comma")
+        ),
     )

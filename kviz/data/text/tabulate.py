@@ -10,16 +10,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.data.cells import Cell, Cells, as_cell, as_cells, label_text, spelled
+from kviz.data.cells import (
+    Cell,
+    Cells,
+    as_cell,
+    as_cells,
+    cell_text,
+    label_text,
+)
 from kviz.data.limits import check_shape
 from kviz.data.options import SPACES, ReadOptions
 from kviz.data.table import Column, Table, name_columns
-from kviz.data.text.body import Body, drop_sum_row, end_of, sift, suspects
+from kviz.data.text.body import Body, drop_sum_row, find_body, footer_search_start, suspect_rows
 from kviz.data.text.layout import TableLayout, find_layout, layout_below
 from kviz.data.text.numbers import parse_columns
 from kviz.data.text.rows import LOOK_AHEAD, Row, filled_rows, without_doubled_tabs
-from kviz.data.text.verbatim import Written, source_from_columns, source_from_rows, written_rows
-from kviz.errors import KvizError
+from kviz.data.text.verbatim import WrittenRows, source_from_columns, source_from_rows, written_rows
+from kviz.errors import KvizError, Message, Option
 from kviz.words import count
 
 
@@ -28,34 +35,34 @@ def table_from_rows(
     options: ReadOptions,
     delimiter: str | None = None,
     end: int | None = None,
-    written: Written | None = None,
+    written: WrittenRows | None = None,
 ) -> Table:
     """`end` is the number that one more row would get, where empty ones may follow `rows`."""
     if not rows:
         return Table([])
     check_shape(len(rows) - 1, rows[len(rows) // 2].width)
     layout = find_layout(rows, options, delimiter)
-    body = sift(rows[layout.start :], layout)
-    fitted = [fit(row, layout, delimiter) for row in body.rows]
+    body = find_body(rows[layout.start :], layout)
+    fitted = [_fitted(row, layout, delimiter) for row in body.rows]
     cells = [[row[position] for row in fitted] for position in range(layout.width)]
     table = Table(
         parse_columns(cells, options, delimiter),
         lines=[row.line for row in body.rows],
-        numbers=np.array([row.number - layout.first for row in body.rows], dtype=np.int64),
-        length=(end or rows[-1].number + 1) - layout.first,
+        kept_rows=np.array([row.number - layout.first for row in body.rows], dtype=np.int64),
+        input_rows=(end or rows[-1].number + 1) - layout.first,
     )
     if options.with_data:
         written = written or partial(written_rows, rows, options.skip or 0)
-    return finish(table, layout, body, options, delimiter, written)
+    return finish_table(table, layout, body, options, delimiter, written)
 
 
-def finish(
+def finish_table(
     table: Table,
     layout: TableLayout,
     body: Body,
     options: ReadOptions,
     delimiter: str | None,
-    written: Written | None,
+    written: WrittenRows | None,
 ) -> Table:
     """Name the columns, drop what is only padding or a total, and tell what was skipped."""
     table.notes = layout.notes + body.notes
@@ -80,23 +87,30 @@ def _is_empty(column: Column) -> bool:
     return column.values is not None and not column.strays and bool(np.isnan(column.values).all())
 
 
-def fit(row: Row, layout: TableLayout, delimiter: str | None) -> list[Cell]:
+def _fitted(row: Row, layout: TableLayout, delimiter: str | None) -> list[Cell]:
     """A row of data with one cell for each column."""
     if len(row.cells) == layout.width:
         return row.cells
     if delimiter == "\t" and (cells := without_doubled_tabs(row.cells, layout.width)):
         return cells
     if delimiter == SPACES:
-        remedy = "Write NA for a missing value, and put quotes around text with spaces."
-        remedy += " --skip ignores lines above the table."
+        remedy = Message(
+            "Write NA for a missing value, and put quotes around text with spaces. "
+            "{} ignores lines above the table.",
+            Option("skip"),
+        )
     elif row.width > layout.width:
-        remedy = "Put quotes around a value that holds the delimiter, or name it with --delimiter."
+        remedy = Message(
+            "Put quotes around a value that holds the delimiter, or name it with {}.",
+            Option("delimiter"),
+        )
     else:
         return [row.at(position) for position in range(layout.width)]
-    shown = (delimiter or ",").join(map(spelled, row.cells))
+    shown = (delimiter or ",").join(map(cell_text, row.cells))
     raise KvizError(
         f"Line {row.line:,} has {count(row.width, 'value')} where the table has {layout.width}: "
-        f"'{shown[:60]}'. {remedy}"
+        f"'{shown[:60]}'.",
+        remedy,
     )
 
 
@@ -113,14 +127,15 @@ def table_from_columns(
         if len(column) != len(cells[0]):
             raise KvizError(
                 f"Column '{name}' has {count(len(column), 'value')}, but '{names[0]}' has "
-                f"{len(cells[0]):,}. Give every column one value for each point."
+                f"{len(cells[0]):,}.",
+                "Give every column one value for each point.",
             )
     check_shape(len(cells[0]) if cells else 0, len(cells))
     table = Table([])
     if may_have_asides and cells and len(cells[0]):
         cells = _only_data(table, [as_cell(name) for name in names], cells)
     table.columns = parse_columns(cells, options)
-    name_columns(table.columns, (spelled(label_text(name)) for name in names))
+    name_columns(table.columns, (cell_text(label_text(name)) for name in names))
     if may_have_asides:
         drop_sum_row(table)
     if options.with_data:
@@ -148,18 +163,22 @@ def _only_data(table: Table, names: list[Cell], columns: list[Cells]) -> list[Ce
         head = list(filled_rows(records(np.arange(min(length, LOOK_AHEAD)))))
         layout = layout_below(header, head)
         start = head[layout.start - 1].line + 1 if layout.start else 0
-    found = suspects(arrays, layout)
+    found = suspect_rows(arrays, layout)
     found[:start] = True
     if layout.numeric:
-        found[end_of(found) :] = True
+        found[footer_search_start(found) :] = True
     looked_at = np.flatnonzero(found)
     rows = list(records(looked_at))
-    body = sift([row for row in filled_rows(rows) if row.line >= start], layout)
+    body = find_body([row for row in filled_rows(rows) if row.line >= start], layout)
     kept = np.ones(length, dtype=bool)
     kept[looked_at] = False
     kept[[row.line for row in body.rows]] = True
     if kept.all() or not kept.any():
         return columns
-    table.notes, table.length, table.numbers = layout.notes + body.notes, length, kept.nonzero()[0]
-    table.all_missing = length - len(table.numbers) - layout.preface - body.skipped
+    table.notes, table.input_rows, table.kept_rows = (
+        layout.notes + body.notes,
+        length,
+        kept.nonzero()[0],
+    )
+    table.all_missing = length - len(table.kept_rows) - layout.preface - body.skipped
     return [array[kept] for array in arrays]

@@ -6,18 +6,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from kviz.data.cells import Cell, as_text, spelled
+from kviz.data.cells import as_text, cell_text
 from kviz.data.dataset import SourceTable
 from kviz.data.table import Table
 from kviz.data.text.layout import TableLayout
 from kviz.data.text.rows import Row, without_doubled_tabs
 
-# Goes through every row that takes a number, from the first that --skip leaves.
-Written = Callable[[], Iterator[list[str]]]
+# Goes through every row that takes a number, from the first that the option `skip` leaves.
+WrittenRows = Callable[[], Iterator[list[str]]]
 
 
 def source_from_rows(
-    written: Written, skipped: int, layout: TableLayout, names: Sequence[str], delimiter: str | None
+    written: WrittenRows,
+    skipped: int,
+    layout: TableLayout,
+    names: Sequence[str],
+    delimiter: str | None,
 ) -> SourceTable:
     """`names` serve where there is no header, or where its cells do not line up with the data."""
     width, top = layout.width, layout.first - skipped
@@ -34,7 +38,7 @@ def source_from_rows(
 
     if layout.header is not None:
         own = fitted(next(islice(written(), top - 1, None)))
-        if all(spelled(cell).endswith(name) for cell, name in zip(own, names)):
+        if all(cell_text(cell).endswith(name) for cell, name in zip(own, names)):
             names = own
     return SourceTable(
         tuple(names),
@@ -48,7 +52,7 @@ def written_rows(rows: Iterable[Row], skipped: int) -> Iterator[list[str]]:
     number = skipped
     for row in rows:
         yield from ([] for _ in range(number, row.number))
-        yield [_cell_text(cell) for cell in row.cells]
+        yield [cell if isinstance(cell, str) else cell_text(cell) for cell in row.cells]
         number = row.number + 1
 
 
@@ -68,7 +72,3 @@ def source_from_table(table: Table) -> SourceTable:
     return SourceTable(
         whole.header, ",", lambda: ((int(numbers[row]), cells) for row, cells in whole.rows())
     )
-
-
-def _cell_text(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else spelled(cell)

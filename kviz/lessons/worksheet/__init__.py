@@ -1,4 +1,9 @@
-"""An exercise to work by hand, and its answer key."""
+"""An exercise to work by hand, and its answer key.
+
+A `problem` holds the numbers as printed, and its `solution` is worked in exact fractions. `ties`
+finds where another answer is right too. `exercise` and `key` put all that into `blocks` of text,
+tables and `plots`, which `markdown` or `pdf` lays out, and `files` writes.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +13,7 @@ from typing import Any
 
 from kviz import inputs
 from kviz.data import Dataset, ReadOptions
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.keywords import check_keywords, keywords_of
 from kviz.lessons.worksheet import files, ties
 from kviz.lessons.worksheet.blocks import Handout
@@ -88,7 +93,10 @@ def worksheet(
     if variants is not None:
         variants = whole_number("variants", variants, 1, MOST_VARIANTS)
     elif separate:
-        raise KvizError("--separate gives each variant a file. Add --variants, or leave it out.")
+        raise KvizError(
+            Message("{} gives each variant a file.", Option("separate", True)),
+            Message("Add {}, or leave it out.", Option("variants")),
+        )
 
     if data is None:
         dataset, problems = None, _made_up(variants or 1, k, seed, options)
@@ -114,10 +122,11 @@ def worksheet(
 
 
 def _made_up(wanted: int, k: int | None, seed: int, options: dict[str, Any]) -> list[Problem]:
-    if extra := [
-        name for name in options if name not in ("n", "metric") and options[name] is not False
-    ]:
-        raise KvizError(f"--{extra[0]} needs data of your own. Give some, or leave it out.")
+    for name, value in options.items():
+        if name not in ("n", "metric") and value is not False:
+            raise KvizError(
+                Message("{} needs data of your own.", Option(name)), "Give some, or leave it out."
+            )
     metric = options.get("metric", "euclidean")
     check_metric(metric)
     k = whole_number("k", 2 if k is None else k, 2, MOST_CLUSTERS)
@@ -129,7 +138,10 @@ def _from_data(
     data: Any, variants: int | None, k: int | None, seed: int, options: dict[str, Any]
 ) -> tuple[Dataset, list[Problem]]:
     if variants and "init" in options:
-        raise KvizError("Variants of your own data differ in their starts. Leave out --init.")
+        raise KvizError(
+            "Variants of your own data differ in their starts.",
+            Message("Leave out {}.", Option("init")),
+        )
     if inputs.is_trace(data):
         data = inputs.as_trace(data)
         if (

@@ -60,6 +60,7 @@ class Beside:
 
 
 Block = Heading | Paragraph | Working | TableBlock | Plot | Beside
+Section = tuple[Block, ...]  # stays on one page if it can
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Handout:
 
     title: str
     variant: int | None
-    sections: tuple[tuple[Block, ...], ...]  # each stays on one page if it can
+    sections: tuple[Section, ...]
     signed: bool = False  # with a line for the student's name
 
     @property

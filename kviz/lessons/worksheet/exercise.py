@@ -5,15 +5,24 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from kviz.lessons.worksheet.blocks import Beside, Block, Heading, Paragraph, Plot, TableBlock
-from kviz.lessons.worksheet.notation import as_written, coordinates, decimal, short
+from kviz.lessons.worksheet.blocks import (
+    Beside,
+    Block,
+    Heading,
+    Paragraph,
+    Plot,
+    Section,
+    TableBlock,
+)
+from kviz.lessons.worksheet.notation import as_written, coordinates, decimal, short, unbroken
 from kviz.lessons.worksheet.problem import NAMES, Problem, centroid_name, cost_name
 from kviz.words import count, listing, number
 
 _BLANKS = 4  # tables come in fours, so that their number says little about the answer's
+_RAW_DIGITS = 4  # in values from before standardizing, which are only shown
 
 
-def exercise(problem: Problem, plot: Plot, longest: int) -> tuple[tuple[Block, ...], ...]:
+def exercise(problem: Problem, plot: Plot, longest: int) -> tuple[Section, ...]:
     """`longest` is the most iterations that a right answer takes."""
     tables = problem.iterations or _BLANKS * math.ceil(longest / _BLANKS)
     blanks = (_blanks(problem, i) for i in range(tables))
@@ -25,7 +34,7 @@ def exercise(problem: Problem, plot: Plot, longest: int) -> tuple[tuple[Block, .
     )
 
 
-def statement(problem: Problem, beside: tuple[Block, ...]) -> tuple[Block, ...]:
+def statement(problem: Problem, beside: tuple[Block, ...]) -> Section:
     """The task and its points, with `beside` next to them."""
     places, raw = problem.places, problem.scaled_from
     starts = []
@@ -35,7 +44,7 @@ def statement(problem: Problem, beside: tuple[Block, ...]) -> tuple[Block, ...]:
     text = (
         f"Group these {count(len(problem.points), 'point')} into {count(problem.k, 'cluster')} "
         f"with k-means, using {problem.metric.name.capitalize()} distance. "
-        f"Start from {listing(start.replace(' ', chr(0xA0)) for start in starts)}."
+        f"Start from {listing(map(unbroken, starts))}."
     )
     header = problem.columns
     cells = [[short(value, places) for value in point] for point in problem.points]
@@ -43,9 +52,10 @@ def statement(problem: Problem, beside: tuple[Block, ...]) -> tuple[Block, ...]:
     if raw:
         header = (*header, *(f"z({name})" for name in header))
         for row, values in zip(cells, raw.dataset.points):
-            row[:0] = [decimal(as_written(value), 4) for value in values]
+            row[:0] = [decimal(as_written(value), _RAW_DIGITS) for value in values]
         scales = (
-            f"{name} has mean {number(mean, 4)} and standard deviation {number(spread, 4)}"
+            f"{name} has mean {number(mean, _RAW_DIGITS)} "
+            f"and standard deviation {number(spread, _RAW_DIGITS)}"
             for name, mean, spread in zip(problem.columns, raw.offset, raw.dataset.points.std(0))
         )
         remarks.append(
@@ -59,7 +69,7 @@ def statement(problem: Problem, beside: tuple[Block, ...]) -> tuple[Block, ...]:
     return Paragraph(text), *map(Paragraph, remarks), Beside((table,), beside)
 
 
-def _rules(problem: Problem) -> tuple[Block, ...]:
+def _rules(problem: Problem) -> Section:
     if problem.metric.squared:
         distance = "squared distance d² (the sum of the squared differences; no root is needed)"
         centre = "mean of its points, column by column."
@@ -95,7 +105,7 @@ def _rules(problem: Problem) -> tuple[Block, ...]:
     )
 
 
-def _blanks(problem: Problem, i: int) -> tuple[Block, ...]:
+def _blanks(problem: Problem, i: int) -> Section:
     centroids, cost = [centroid_name(j) for j in range(problem.k)], cost_name(problem)
     header = ("Point", *(f"{cost} to {name}" for name in centroids), "Cluster", f"New {cost}")
     columns = [f"z({name})" if problem.scaled_from else name for name in problem.columns]
@@ -111,7 +121,7 @@ def _blanks(problem: Problem, i: int) -> tuple[Block, ...]:
     )
 
 
-def _result(problem: Problem) -> tuple[Block, ...]:
+def _result(problem: Problem) -> Section:
     clusters = [str(j + 1) for j in range(problem.k)]
     return (
         Heading("Result"),

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.export import encode_page
 from kviz.lessons.worksheet.blocks import Handout, Plot
 from kviz.lessons.worksheet.markdown import linked_pictures, markdown, plot_page
@@ -46,7 +46,9 @@ def write(
         check_output(path, (*SUFFIXES, ".png"), source, force=force)
         # Some file systems ignore case.
         if (name := os.path.realpath(path).casefold()) in seen:
-            raise KvizError(f"'{path}' would be written twice. Give --key another name.")
+            raise KvizError(
+                f"'{path}' would be written twice.", Message("Give {} another name.", Option("key"))
+            )
         seen.add(name)
     key = documents[-1][0]
     earlier = _earlier_files(target, key)

@@ -13,6 +13,7 @@ from kviz.lessons.worksheet.blocks import (
     Heading,
     Paragraph,
     Plot,
+    Section,
     TableBlock,
     Working,
 )
@@ -24,10 +25,12 @@ from kviz.lessons.worksheet.notation import (
     decimal,
     equals,
     exact_and_decimal,
+    is_written_as_ratio,
     is_written_exactly,
     operand,
     root,
     short,
+    unbroken,
 )
 from kviz.lessons.worksheet.problem import NAMES, Problem, centroid_name, cost_name
 from kviz.lessons.worksheet.solution import ExactIteration
@@ -38,7 +41,8 @@ _MOST_WITH_ROOTS = 3  # clusters; with more, a table has room only for the squar
 
 def answers(
     problem: Problem, steps: list[ExactIteration], plots: list[Plot]
-) -> tuple[tuple[Block, ...], ...]:
+) -> tuple[Section, ...]:
+    """The result, then each iteration. `plots` show the start, then each iteration."""
     sections = [statement(problem, _answer(problem, steps))]
     for i, step in enumerate(steps):
         assign = _assign(problem, step, steps[i - 1] if i else None)
@@ -48,18 +52,18 @@ def answers(
         sections.append(
             (Heading(f"Iteration {i + 1}"), *assign, Beside(beside, (plots[i + 1],)), *below)
         )
-        if others := tuple(other_answers(problem, steps, i)):
+        if others := tuple(_other_answers(problem, steps, i)):
             sections.append(others)
     return tuple(sections)
 
 
-def _answer(problem: Problem, steps: list[ExactIteration]) -> tuple[Block, ...]:
+def _answer(problem: Problem, steps: list[ExactIteration]) -> Section:
     last, places = steps[-1], problem.cost_places
     rows = tuple(
         (
             str(j + 1),
-            point_names(last.members(j)) or "none",
-            placed(problem, centroid).removeprefix("= "),
+            _point_names(last.members(j)) or "none",
+            _placed(problem, centroid).removeprefix("= "),
         )
         for j, centroid in enumerate(last.after)
     )
@@ -87,23 +91,26 @@ def _answer(problem: Problem, steps: list[ExactIteration]) -> tuple[Block, ...]:
 def _assign(
     problem: Problem, step: ExactIteration, previous: ExactIteration | None
 ) -> Iterator[Block]:
-    centroids = [centroid_name(j) for j in range(problem.k)]
-    text = f"The centroids are {centroids_at(problem, step.before)}."
+    text = f"The centroids are {_centroids_at(problem, step.before)}."
     if previous:
         switched = [NAMES[i] for i, j in enumerate(step.labels) if j != previous.labels[i]]
         text += f" {listing(switched) or 'No point'} {'switch' if switched[1:] else 'switches'}."
-    else:
-        other = next((i for i, row in enumerate(step.costs) if row[0]), 0)
-        sums = _cost(problem, problem.points[other], step.before[0], step.costs[other][0])
-        example = (
-            f"For example, from {NAMES[other]} to {centroids[0]}, {cost_name(problem)} {sums}."
-        )
     yield Paragraph(text, "Assign.")
     if not previous:
-        yield Paragraph(example)
+        other = next((i for i, row in enumerate(step.costs) if row[0]), 0)
+        sums = _cost(problem, problem.points[other], step.before[0], step.costs[other][0])
+        yield Paragraph(
+            f"For example, from {NAMES[other]} to {centroid_name(0)}, {cost_name(problem)} {sums}."
+        )
+    yield _distance_table(problem, step)
+
+
+def _distance_table(problem: Problem, step: ExactIteration) -> TableBlock:
+    centroids = [centroid_name(j) for j in range(problem.k)]
     header = [f"{cost_name(problem)} to {name}" for name in centroids]
     roots = problem.metric.squared and problem.k <= _MOST_WITH_ROOTS
-    header += [f"d to {name}" for name in centroids] * roots
+    if roots:
+        header += [f"d to {name}" for name in centroids]
     rows, tied = [], ties.exact_ties(step)
     for i, costs in enumerate(step.costs):
         cells = [exact_and_decimal(value, problem.cost_places) for value in costs]
@@ -112,7 +119,7 @@ def _assign(
         cluster = listing([j + 1 for j in (step.labels[i], *tied.get(i, ()))], "or")
         rows.append((NAMES[i], *cells, cluster))
     nearest = ((i, j + 1) for i, own in enumerate(step.labels) for j in (own, *tied.get(i, ())))
-    yield TableBlock(("Point", *header, "Cluster"), tuple(rows), frozenset(nearest))
+    return TableBlock(("Point", *header, "Cluster"), tuple(rows), frozenset(nearest))
 
 
 def _update(problem: Problem, step: ExactIteration) -> Iterator[Block]:
@@ -124,12 +131,12 @@ def _update(problem: Problem, step: ExactIteration) -> Iterator[Block]:
     for j, centroid in enumerate(step.after):
         if j in step.refills:
             i = step.refills[j]
-            moved = f"has no points, and moves to {NAMES[i]} {placed(problem, centroid)}"
+            moved = f"has no points, and moves to {NAMES[i]} {_placed(problem, centroid)}"
             lines.append((centroid_name(j), moved))
             continue
         members = step.members(j)
         lines.append(
-            (centroid_name(j), f"{placed(problem, centroid)}, from {point_names(members)}")
+            (centroid_name(j), f"{_placed(problem, centroid)}, from {_point_names(members)}")
         )
         if len(members) > 1:
             for c, name in enumerate(problem.columns):
@@ -170,10 +177,9 @@ def _measure(problem: Problem, step: ExactIteration) -> Iterator[Block]:
 
 
 def _cost(problem: Problem, point: Point, centroid: Point, value: Fraction) -> str:
-    places, form = (
-        problem.places,
-        "({}\xa0−\xa0{})²" if problem.metric.squared else "|{}\xa0−\xa0{}|",
-    )
+    """The working of one cost, such as = (1 − 3)² + (2 − 2)² = 4."""
+    places = problem.places
+    form = unbroken("({} − {})²" if problem.metric.squared else "|{} − {}|")
     terms = (
         form.format(short(a, places), operand(short(b, places))) for a, b in zip(point, centroid)
     )
@@ -197,7 +203,7 @@ def cautions(problem: Problem, steps: list[ExactIteration]) -> list[str]:
     return found
 
 
-def other_answers(problem: Problem, steps: list[ExactIteration], i: int) -> Iterator[Paragraph]:
+def _other_answers(problem: Problem, steps: list[ExactIteration], i: int) -> Iterator[Paragraph]:
     step = steps[i]
     for point, others in ties.exact_ties(step).items():
         own = step.labels[point]
@@ -233,7 +239,7 @@ def _outcome(
 ) -> str:
     def state(step: ExactIteration) -> str:
         epsilon = equals(step.epsilon, problem.cost_places)
-        return f"{centroids_at(problem, step.after)}, and ε {epsilon}"
+        return f"{_centroids_at(problem, step.after)}, and ε {epsilon}"
 
     last = other[-1]
     text = (
@@ -241,13 +247,13 @@ def _outcome(
     )
     if (last.labels, last.after) == (steps[-1].labels, steps[-1].after):
         return f"{text} with the same answer as the key."
-    groups = listing(f"{{{point_names(last.members(j)) or ' '}}}" for j in range(problem.k))
+    groups = listing(f"{{{_point_names(last.members(j)) or ' '}}}" for j in range(problem.k))
     return f"{text} with {groups}: {state(last)}."
 
 
-def centroids_at(problem: Problem, centroids: tuple[Point, ...]) -> str:
+def _centroids_at(problem: Problem, centroids: tuple[Point, ...]) -> str:
     texts = (f"{centroid_name(j)} {_at(problem, place)}" for j, place in enumerate(centroids))
-    return listing(text.replace(" ", "\xa0") for text in texts)
+    return listing(map(unbroken, texts))
 
 
 def _at(problem: Problem, point: Point) -> str:
@@ -256,14 +262,14 @@ def _at(problem: Problem, point: Point) -> str:
     return f"{'=' if exact else '≈'} {coordinates(point, problem.places)}"
 
 
-def placed(problem: Problem, point: Point) -> str:
+def _placed(problem: Problem, point: Point) -> str:
     """= (7/3, 2) ≈ (2.33, 2)."""
     places, text = problem.places, _at(problem, point)
-    if "/" not in text:
+    if not any(is_written_as_ratio(value, places) for value in point):
         return text
     near = ", ".join(decimal(value, places) for value in point)
     return f"{text} ≈ ({near})" if len(point) > 1 else f"{text} ≈ {near}"
 
 
-def point_names(points: list[int]) -> str:
+def _point_names(points: list[int]) -> str:
     return ", ".join(NAMES[i] for i in points)

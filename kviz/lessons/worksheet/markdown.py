@@ -22,7 +22,8 @@ from kviz.render.text.glyphs import one_line
 from kviz.story.marks import Box, Page
 from kviz.story.style import Style
 
-_PLOT, _LINE_PLOT, _SCALE = (440, 360), (640, 225), 1.5
+_PLOT, _LINE_PLOT = (440, 360), (640, 225)  # width and height
+_SCALE = 1.5  # pixels in each unit of those
 
 
 def markdown(handouts: Sequence[Handout], path: Path) -> tuple[str, dict[Path, Plot]]:
@@ -72,7 +73,8 @@ def _written(block: Heading | Paragraph | Working | TableBlock) -> str:
             return f"## {_escaped(block.text)}"
         case Paragraph():
             lead = f"**{_escaped(block.lead)}** " if block.lead else ""
-            return "> " * block.flagged + lead + _escaped(block.text)
+            text = lead + _escaped(block.text)
+            return f"> {text}" if block.flagged else text
         case Working():
             return "\n".join(
                 f"- **{label}** {_escaped(text)}" if label else f"  - {_escaped(text)}"

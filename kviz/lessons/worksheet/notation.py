@@ -10,7 +10,10 @@ from fractions import Fraction
 
 Point = tuple[Fraction, ...]
 
+_SPARE_PLACES = 2  # more decimals than are asked for, within which a number is written in full
+_ROOT_PLACES = 12  # more decimals than are asked for, to which a root is worked
 _LONGEST = 9  # characters in a fraction that is still easier to use than its decimals
+_RATIO_PLACES = 2  # where more decimals are asked for, fractions are no help
 
 
 def as_written(value: float) -> Fraction:
@@ -42,33 +45,40 @@ def is_exact(value: Fraction, places: int) -> bool:
 
 def short(value: Fraction, places: int) -> str:
     """One form, exact if that is readable: 2.5, 7/3, or else 1234.57."""
-    if is_exact(value, places + 2):
-        return decimal(value, places + 2)
-    ratio = str(value).replace("-", "−")
-    return ratio if places <= 2 and len(ratio) <= _LONGEST else decimal(value, places)
+    if is_exact(value, places + _SPARE_PLACES):
+        return decimal(value, places + _SPARE_PLACES)
+    if is_written_as_ratio(value, places):
+        return str(value).replace("-", "−")
+    return decimal(value, places)
+
+
+def is_written_as_ratio(value: Fraction, places: int) -> bool:
+    """Whether its decimals are too many, and it is short enough as a fraction such as 7/3."""
+    is_short = places <= _RATIO_PLACES and len(str(value)) <= _LONGEST
+    return is_short and not is_exact(value, places + _SPARE_PLACES)
 
 
 def is_written_exactly(value: Fraction, places: int) -> bool:
-    return is_exact(value, places + 2) or "/" in short(value, places)
+    return is_exact(value, places + _SPARE_PLACES) or is_written_as_ratio(value, places)
 
 
 def exact_and_decimal(value: Fraction, places: int) -> str:
     """2.5, 7/3 ≈ 2.33, or ≈ 1234.57."""
     text = short(value, places)
-    if is_exact(value, places + 2):
-        return text
-    return f"{text} ≈ {decimal(value, places)}" if "/" in text else f"≈ {text}"
+    if is_written_as_ratio(value, places):
+        return f"{text} ≈ {decimal(value, places)}"
+    return text if is_written_exactly(value, places) else f"≈ {text}"
 
 
 def equals(value: Fraction, places: int) -> str:
     """The end of a calculation: = 2.5, = 7/3 ≈ 2.33, or ≈ 1234.57."""
     text = exact_and_decimal(value, places)
-    return text if text.startswith("≈") else f"= {text}"
+    return f"= {text}" if is_written_exactly(value, places) else text
 
 
 def root(square: Fraction, places: int) -> Fraction:
     """Exact if it can be; otherwise far finer than `places`."""
-    finer = 10 ** (places + 12)
+    finer = 10 ** (places + _ROOT_PLACES)
     return Fraction(
         math.isqrt(square.numerator * square.denominator * finer**2), square.denominator * finer
     )
@@ -79,7 +89,13 @@ def coordinates(point: Point, places: int) -> str:
     return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
 
 
+def unbroken(text: str) -> str:
+    """With spaces at which no line breaks."""
+    return text.replace(" ", "\xa0")
+
+
 def operand(text: str) -> str:
+    """A negative number goes in brackets after a sign."""
     return f"({text})" if text.startswith("−") else text
 
 

@@ -24,9 +24,11 @@ from kviz.story.marks import Box, Discs, Dots, Layer, Mark, Page, Strokes, Text,
 from kviz.story.style import Style
 from kviz.story.theme import INK, MUTED
 
-PAPERS = {"a4": (595.3, 841.9), "letter": (612.0, 792.0)}
+PAPERS = {"a4": (595.3, 841.9), "letter": (612.0, 792.0)}  # in points, as are all sizes here
 
-_SIDE, _TOP, _BOTTOM = 48, 42, 52
+_SIDE, _TOP, _BOTTOM = 48, 42, 52  # margins
+_OVERRUN = 10  # into the bottom margin, since a strip ends in a gap
+_MOST_WASTE = 0.3  # of a page, to keep a section together
 _SCALE = 10  # a page is a whole number of pixels, and A4 is not a whole number of points
 _SHRINK = 0.6  # plots are lettered for a screen
 
@@ -57,21 +59,30 @@ def _paginated(handout: Handout, body: Box) -> list[list[Strip]]:
     for i, section in enumerate(handout.sections):
         strips = typeset(section, body.width)
         left = body.height - height_of(sheets[-1])
-        if i and left < 0.3 * body.height and height_of(strips) <= body.height:
+        if i and left < _MOST_WASTE * body.height and height_of(strips) <= body.height:
             groups = [strips]
         else:
-            groups = [[]]
-            for strip in strips:
-                groups[-1].append(strip)
-                groups += [] if strip.leads else [[]]
+            groups = _inseparable(strips)
         for group in filter(None, groups):
-            if height_of(sheets[-1] + group) > body.height + 10 and any(s.items for s in group):
+            overflows = height_of(sheets[-1] + group) > body.height + _OVERRUN
+            if overflows and any(strip.items for strip in group):
                 sheets.append([])
             sheets[-1] += group
     return sheets
 
 
+def _inseparable(strips: Sequence[Strip]) -> list[list[Strip]]:
+    """The groups of strips between which a page may end."""
+    groups: list[list[Strip]] = [[]]
+    for strip in strips:
+        groups[-1].append(strip)
+        if not strip.keep_with_next:
+            groups.append([])
+    return groups
+
+
 def _title(handout: Handout, room: float) -> Strip:
+    """The title over a rule, the variant, and lines for a name and a date."""
     spared = width(handout.label, 11, True) + 20 if handout.label else 0
     title, size = fit(handout.title, 18, room - spared, bold=True)
     items = [text_at(0, 10, title, size, bold=True), rule(0, room, 27, INK, 0.9)]

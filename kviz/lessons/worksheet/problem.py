@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from kviz.data import Dataset
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.lessons.worksheet.notation import (
     Point,
     as_written,
@@ -24,15 +24,17 @@ from kviz.methods import Plan, RunOptions, Space
 from kviz.trace import Metric
 from kviz.words import check_choice, count, listing, number
 
-NAMES = ascii_uppercase
+NAMES = ascii_uppercase  # of the points
 MOST_POINTS, MOST_COLUMNS, MOST_CLUSTERS, MOST_ITERATIONS = len(NAMES), 6, 6, 20
 
 _LONGEST = 12  # characters in a coordinate
-_STANDARD_PLACES = 2
+_STANDARD_PLACES = 2  # decimals in a standardized value
 
 
 @dataclass(frozen=True)
 class Problem:
+    """The (n, d) points and the (k, d) start, as exact fractions."""
+
     points: tuple[Point, ...]
     columns: tuple[str, ...]
     metric: Metric
@@ -60,7 +62,7 @@ class Problem:
 
 def printed(data: Dataset, metric: str, standardize: bool) -> Problem:
     """The points of `data`, standardized or rounded as they will be printed, with no start yet."""
-    check_size(*data.points.shape)
+    _check_size(*data.points.shape)
     check_metric(metric)
     space = Space(data, metric, standardize)
     columns, shortened = [], []
@@ -72,8 +74,8 @@ def printed(data: Dataset, metric: str, standardize: bool) -> Problem:
             shortened.append(name)
         if longest := [v for v in columns[-1] if len(decimal(v, places)) > _LONGEST]:
             raise KvizError(
-                f"Column '{name}' has {number(float(longest[0]))}, too long to work with by hand. "
-                "Rescale it, or use --standardize."
+                f"Column '{name}' has {number(float(longest[0]))}, too long to work with by hand.",
+                Message("Rescale it, or use {}.", Option("standardize", True)),
             )
     note = f"The values of {listing(shortened)} are rounded: work with them as printed."
     scaled_from = space if standardize else None
@@ -85,7 +87,7 @@ def with_start(problem: Problem, data: Dataset, k: int | None, init: Any, seed: 
     """The start that any other command would take, written to the problem's precision."""
     source = problem.scaled_from or Space(data, problem.metric.name)
     plan = Plan(source, RunOptions(k, init=init, seed=seed, max_iter=1))
-    check_clusters(plan.k)
+    _check_clusters(plan.k)
     Space(replace(data, points=np.array(problem.points, dtype=float))).check_room_for(plan.k)
     start = []
     for centroid in plan.best().centroids[0]:
@@ -96,36 +98,43 @@ def with_start(problem: Problem, data: Dataset, k: int | None, init: Any, seed: 
         start.append(problem.points[same[0]] if len(same) else own)
     if (far := max(abs(value) for point in start for value in point)) >= 10**_LONGEST:
         raise KvizError(
-            f"init reaches {number(float(far))}, too far to work with by hand. "
-            "Give centroids nearer to the data."
+            Message(
+                "{} reaches {}, too far to work with by hand.", Option("init"), number(float(far))
+            ),
+            "Give centroids nearer to the data.",
         )
     return replace(problem, start=tuple(start))
 
 
-def check_size(n: int, d: int) -> None:
+def _check_size(n: int, d: int) -> None:
     if n > MOST_POINTS:
         raise KvizError(
             f"{count(n, 'point')} are too many to work by hand: a worksheet takes at most "
-            f"{MOST_POINTS}.\nGive fewer rows, or leave out the data and kviz makes some up."
+            f"{MOST_POINTS}.\n",
+            "Give fewer rows, or leave out the data and kviz makes some up.",
         )
     if d > MOST_COLUMNS:
         raise KvizError(
             f"{count(d, 'column')} are too many to work by hand: a worksheet takes at most "
-            f"{MOST_COLUMNS}. Pick some with --columns."
+            f"{MOST_COLUMNS}.",
+            Message("Pick some with {}.", Option("columns")),
         )
 
 
 def check_metric(metric: str) -> None:
     if metric == "cosine":
         raise KvizError(
-            "The cosine metric cannot be worked exactly by hand. Choose euclidean or manhattan."
+            "The cosine metric cannot be worked exactly by hand.", "Choose euclidean or manhattan."
         )
     check_choice("metric", metric, ("euclidean", "manhattan"))
 
 
-def check_clusters(k: int) -> None:
+def _check_clusters(k: int) -> None:
     if k > MOST_CLUSTERS:
-        raise KvizError(f"k={k} is too many clusters to work by hand. Try -k {MOST_CLUSTERS}.")
+        raise KvizError(
+            Message("{} is too many clusters to work by hand.", Option("k", k)),
+            Message("Try {}.", Option("k", MOST_CLUSTERS)),
+        )
 
 
 def _handy_places(values: list[Fraction]) -> int:

@@ -18,6 +18,8 @@ Costs = tuple[tuple[Fraction, ...], ...]  # (n, k)
 
 @dataclass(frozen=True)
 class ExactIteration:
+    """One assignment and update, which moves the centroids from `before` to `after`."""
+
     before: tuple[Point, ...]
     costs: Costs  # from each point to each centroid, before the update
     labels: tuple[int, ...]

@@ -1,4 +1,4 @@
-"""Where right arithmetic can give another answer than the key's."""
+"""Ties and near ties: where right arithmetic can give another answer than the key's."""
 
 from __future__ import annotations
 
@@ -13,10 +13,11 @@ from kviz.lessons.worksheet.solution import ExactIteration, cost, costs_to, iter
 
 Rivals = dict[int, list[int]]  # for some points, the other clusters that they may join
 
-_MOST_WAYS = 8
+_MOST_WAYS = 8  # to settle one iteration's ties, that the key follows to their end
 
 
 def exact_ties(step: ExactIteration) -> Rivals:
+    """The clusters that are exactly as near as a point's own."""
     found = (
         (i, [j for j, value in enumerate(row) if value == row[own] and j != own])
         for i, (row, own) in enumerate(zip(step.costs, step.labels))
@@ -45,6 +46,7 @@ def near_ties(problem: Problem, step: ExactIteration) -> Rivals:
 
 
 def rivals(problem: Problem, step: ExactIteration) -> Rivals:
+    """Exact and near ties together."""
     tied, near = exact_ties(step), near_ties(problem, step)
     return {i: tied.get(i, []) + near.get(i, []) for i in sorted({*tied, *near})}
 
@@ -108,7 +110,7 @@ def _square_places(problem: Problem, places: int) -> int:
 def _rounded_and_truncated(
     centroids: tuple[Point, ...], places: int
 ) -> Iterator[tuple[Point, ...]]:
-    """Rounded, and cut off."""
+    """The two ways in which a student shortens the centroids to `places` decimals."""
     yield tuple(tuple(rounded(value, places) for value in point) for point in centroids)
     unit = 10**places
     yield tuple(tuple(Fraction(int(value * unit), unit) for value in point) for point in centroids)

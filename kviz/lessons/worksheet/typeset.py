@@ -22,9 +22,16 @@ from kviz.render.text.glyphs import one_line, width
 from kviz.story.marks import Bars, Box, Text
 from kviz.story.theme import FAINT, INK, MUTED, PLAIN
 
-BODY, SMALL = 9.5, 8.5
-_GAP, _GUTTER = 6.0, 18.0
-_ROW, _BLANK_ROW, _BLANK_CELL, _WIDEST_CELL = 13.5, 18.0, 46.0, 150.0
+BODY, SMALL = 9.5, 8.5  # sizes of type
+_LEADING = 1.42  # a line's height, in sizes of its type
+_GAP, _GUTTER = 6.0, 18.0  # below a block, and between two that stand side by side
+_INDENT = 10.0  # of a flagged paragraph, and of a line of working that goes on from the last
+_LABEL = 22.0  # the room for a label, before a line of working
+_NARROWEST_TEXT = 130.0
+_LAST_LINES = 3  # of some working, which do not go over the page alone
+_HEADER_ROW, _ROW, _BLANK_ROW = 16, 13.5, 18.0  # heights
+_BLANK_CELL, _WIDEST_HEADER = 46.0, 100.0  # widths
+_PADDING, _MOST_STRETCH = 12, 36  # that a column has beyond its text, and may gain from spare room
 _PLOT, _LARGE_PLOT = (225.0, 185.0), (300.0, 235.0)
 _LINE_PLOT = 128.0  # its height; it is as wide as the page
 
@@ -50,7 +57,7 @@ class Item:
 class Strip:
     height: float
     items: tuple[Item, ...] = ()
-    leads: bool = False  # it must not end a page
+    keep_with_next: bool = False  # it must not end a page
 
 
 def text_at(x: float, y: float, text: str, size: float, **look: object) -> Item:
@@ -75,7 +82,9 @@ def typeset(blocks: Sequence[Block], room: float) -> list[Strip]:
     for block in blocks:
         match block:
             case Heading():
-                strips.append(Strip(26, (text_at(0, 14, block.text, 12, bold=True),), leads=True))
+                strips.append(
+                    Strip(26, (text_at(0, 14, block.text, 12, bold=True),), keep_with_next=True)
+                )
             case Paragraph():
                 strips += _paragraph(block, room)
             case Working():
@@ -101,8 +110,8 @@ def _beside(block: Beside, room: float) -> list[Strip]:
     if spare < 0 or (isinstance(block.right[0], Plot) and block.right[0].is_line):
         return typeset(block.left + block.right, room)
     if isinstance(block.right[0], Plot):
-        right = min(least_right + spare * block.right[0].large, _LARGE_PLOT[0])
-    elif isinstance(block.right[0], Heading):
+        right = min(least_right + (spare if block.right[0].large else 0), _LARGE_PLOT[0])
+    elif isinstance(block.right[0], Heading):  # the key's answer, which needs the room more
         right = least_right + 0.8 * spare
     else:
         right = least_right + spare * least_right / (least_left + least_right)
@@ -120,11 +129,11 @@ def _beside(block: Beside, room: float) -> list[Strip]:
 def _least_width(block: Block) -> float:
     if isinstance(block, TableBlock):
         return sum(_widths(block))
-    return _PLOT[0] if isinstance(block, Plot) else 130.0
+    return _PLOT[0] if isinstance(block, Plot) else _NARROWEST_TEXT
 
 
 def _paragraph(block: Paragraph, room: float) -> list[Strip]:
-    indent, height = 10.0 * block.flagged, 1.42 * BODY
+    indent, height = _INDENT if block.flagged else 0.0, _LEADING * BODY
     lead = break_lines(block.lead, BODY, room - indent, bold=True) if block.lead else [""]
     used = width(lead[-1] + " ", BODY, True) if block.lead else 0.0
     lines = [(line, "", 0.0) for line in lead[:-1]]
@@ -132,34 +141,41 @@ def _paragraph(block: Paragraph, room: float) -> list[Strip]:
     lines += [(lead[-1], first, used), *(("", line, 0.0) for line in rest)]
     strips = []
     for i, (bold, plain, x) in enumerate(lines, 1):
-        tall = height + (_GAP - 2) * (i == len(lines))
-        items = [text_at(indent, height / 2, bold, BODY, bold=True)] * bool(bold)
-        items += [text_at(indent + x, height / 2, plain, BODY)] * bool(plain)
-        items += [Item(Box(0, 0, 2.5, height * 1.02), INK)] * block.flagged
-        strips.append(Strip(tall, tuple(items), i < len(lines) or not block.flagged))
+        items = []
+        if bold:
+            items.append(text_at(indent, height / 2, bold, BODY, bold=True))
+        if plain:
+            items.append(text_at(indent + x, height / 2, plain, BODY))
+        if block.flagged:  # a bar in the margin, whose pieces overlap so that no seam shows
+            items.append(Item(Box(0, 0, 2.5, height * 1.02), INK))
+        if i < len(lines):
+            strips.append(Strip(height, tuple(items), keep_with_next=True))
+        else:
+            strips.append(Strip(height + (_GAP - 2), tuple(items), not block.flagged))
     return strips
 
 
 def _working(block: Working, room: float) -> list[Strip]:
-    indent, height, strips = 22.0, 1.42 * SMALL, []
+    height, strips = _LEADING * SMALL, []
     for label, text in block.lines:
         tied = re.sub("([=≈+−/]) ", "\\1\xa0", text)  # a line breaks before a sign, not after it
-        lines = break_lines(tied, SMALL, room - indent - 10)
+        lines = break_lines(tied, SMALL, room - _LABEL - _INDENT)
         for i, line in enumerate(lines):
-            items = [text_at(indent + 10 * bool(i), height / 2, line, SMALL)]
+            items = [text_at(_LABEL + _INDENT if i else _LABEL, height / 2, line, SMALL)]
             if label and not i:
                 items.append(text_at(8, height / 2, label, SMALL, bold=True))
-            strips.append(Strip(height, tuple(items), leads=i + 1 < len(lines)))
-    # The last lines do not go over the page alone.
-    return [*strips[:-3], *(replace(strip, leads=True) for strip in strips[-3:]), Strip(_GAP)]
+            strips.append(Strip(height, tuple(items), keep_with_next=i + 1 < len(lines)))
+    last = (replace(strip, keep_with_next=True) for strip in strips[-_LAST_LINES:])
+    return [*strips[:-_LAST_LINES], *last, Strip(_GAP)]
 
 
 def _widths(table: TableBlock) -> list[float]:
     widths = []
     for j, name in enumerate(table.header):
         cells = max(width(row[j], SMALL, True) for row in table.rows)
-        title = min(width(one_line(name), SMALL, True), _WIDEST_CELL / 1.5)
-        widths.append(max(max(cells, title) + 12, _BLANK_CELL * bool(j and table.is_blank)))
+        title = min(width(one_line(name), SMALL, True), _WIDEST_HEADER)
+        least = _BLANK_CELL if j and table.is_blank else 0.0
+        widths.append(max(max(cells, title) + _PADDING, least))
     return widths
 
 
@@ -182,13 +198,11 @@ def _parts(table: TableBlock, room: float) -> list[TableBlock]:
 
 def _table(table: TableBlock, room: float) -> Strip:
     widths = np.array(_widths(table))
-    spare = room - widths.sum()
-    widths[1:] += (
-        spare / (len(widths) - 1) if table.is_blank else min(spare / (len(widths) - 1), 36)
-    )
+    stretch = (room - widths.sum()) / (len(widths) - 1)
+    widths[1:] += stretch if table.is_blank else min(stretch, _MOST_STRETCH)
     edges = np.cumsum([0, *widths])
     tall = _BLANK_ROW if table.is_blank else _ROW
-    levels = [0.0, *(16 + tall * i for i in range(len(table.rows) + 1))]
+    levels = [0.0, *(_HEADER_ROW + tall * i for i in range(len(table.rows) + 1))]
     items = [rule(0, edges[-1], y, PLAIN if table.is_blank else FAINT) for y in levels[2:-1]]
     if table.is_blank:
         items += [Item(Box(x - 0.25, 0, x + 0.25, levels[-1]), PLAIN) for x in edges]
@@ -196,7 +210,8 @@ def _table(table: TableBlock, room: float) -> Strip:
     for i, row in enumerate((table.header, *table.rows), -1):
         for j, cell in enumerate(row):
             bold = i < 0 or j == 0 or (i, j) in table.bold
-            text, size = fit(cell, SMALL, widths[j] - 6, bold)
+            text, size = fit(cell, SMALL, widths[j] - _PADDING / 2, bold)
             x, y = (edges[j] + edges[j + 1]) / 2, (levels[i + 1] + levels[i + 2]) / 2
-            items += [text_at(x, y, text, size, align="center", bold=bold)] * bool(text)
+            if text:
+                items.append(text_at(x, y, text, size, align="center", bold=bold))
     return Strip(levels[-1] + 2 * _GAP, tuple(item.moved(0, 2) for item in items))

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.lessons.worksheet.problem import Problem
 from kviz.lessons.worksheet.solution import solve
 from kviz.lessons.worksheet.ties import has_one_answer
@@ -24,9 +24,10 @@ _TRIES = 1500  # for each variant
 
 def made_up(wanted: int, n: int, k: int, metric: Metric, seed: int) -> list[Problem]:
     """Problems of `n` different whole-number points, which start from `k` of them."""
-    side = max(10, n + 2)
+    side = max(10, n + 2)  # of the square that the points lie in
 
     def draw(rng: np.random.Generator) -> tuple[Hashable, Problem] | None:
+        # Loose groups about centres that keep clear of the edges.
         centres = rng.uniform(0.15 * side, 0.85 * side, (k, 2))
         spots = np.rint(centres[rng.permutation(n) % k] + rng.normal(0, side / 6, (n, 2)))
         points = tuple((Fraction(x), Fraction(y)) for x, y in spots.clip(0, side).tolist())
@@ -36,7 +37,8 @@ def made_up(wanted: int, n: int, k: int, metric: Metric, seed: int) -> list[Prob
         problem = Problem(points, ("x", "y"), metric, start)
         return (frozenset(points), problem) if len(solve(problem)) in _LENGTHS else None
 
-    return _collect(wanted, draw, seed, f"of {count(n, 'point')}", "Change --n, or lower -k.")
+    remedy = Message("Change {}, or lower {}.", Option("n"), Option("k"))
+    return _collect(wanted, draw, seed, f"of {count(n, 'point')}", remedy)
 
 
 def with_other_starts(wanted: int, problem: Problem, seed: int) -> list[Problem]:
@@ -69,7 +71,7 @@ def _collect(
                     break
         else:
             raise KvizError(
-                f"Found only {len(found)} of {count(wanted, 'problem')} {kind} without ties. "
-                + remedy
+                f"Found only {len(found)} of {count(wanted, 'problem')} {kind} without ties.",
+                remedy,
             )
     return found
