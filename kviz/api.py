@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from kviz import export, methods
 from kviz.data import ReadOptions
 from kviz.inputs import advise_on_scale, as_dataset, as_trace
-from kviz.keywords import check_keywords, keywords_of
+from kviz.keywords import check_keywords
 from kviz.methods import RunOptions
 from kviz.output import (
     ANIMATION_SUFFIXES,
@@ -64,7 +64,7 @@ def record(
     `reading` takes the other options of `kviz.data.read`, such as sheet, decimal and n.
     With `with_data=True`, the trace's .csv holds the input's own rows beside their clusters.
     """
-    check_keywords(reading, [*keywords_of(record), *ReadOptions.names()])
+    check_keywords(reading, [*RunOptions.names(), *ReadOptions.names()])
     dataset = as_dataset(data, columns=columns, exclude=exclude, truth=truth, **reading)
     advise_on_scale(data, dataset, standardize)
     return methods.run(

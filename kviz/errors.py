@@ -18,10 +18,14 @@ _ONE_WORD = re.compile(r"[\w.,:+/%=-]+")  # what a shell takes without quotes
 
 
 class Option(NamedTuple):
-    """A keyword, with or without a value to give it."""
+    """A keyword, with or without a value to give it.
+
+    target: words for what it is to be applied to, where a sentence uses it as its verb.
+    """
 
     name: str
     value: object = None
+    target: str = ""
 
 
 Spelling = Callable[[Option], str]
@@ -29,6 +33,8 @@ Spelling = Callable[[Option], str]
 
 def as_keyword(option: Option) -> str:
     """`columns=`, `k=3` or `standardize=True`."""
+    if option.target:
+        return f"name {option.target} in {option.name}="
     return f"{option.name}={'' if option.value is None else repr(option.value)}"
 
 
@@ -36,6 +42,8 @@ def as_flag(option: Option) -> str:
     """`--columns`, `-k 3`, `--standardize`, `--no-header`, `--missing=-999` or `--init "0;5"`."""
     name, value = option.name.replace("_", "-"), option.value
     flag = "-k" if name == "k" else f"--no-{name}" if value is False else f"--{name}"
+    if option.target:
+        return f"{flag} {option.target}"
     if value is None or isinstance(value, bool):
         return flag
     text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)

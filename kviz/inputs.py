@@ -11,11 +11,9 @@ import numpy as np
 
 from kviz import data as sources
 from kviz.data import Dataset, ReadOptions, surprises
-from kviz.errors import DataWarning, KvizError, Message, Option, warn
+from kviz.errors import DataWarning, KvizError, Message, Option, joined, warn
 from kviz.keywords import check_keywords
-from kviz.output import (
-    StrPath,
-)
+from kviz.output import StrPath
 from kviz.trace import Trace, load
 
 
@@ -50,14 +48,18 @@ def as_dataset(data: Any, **options: Any) -> Dataset:
         return Dataset(points, trace.columns, trace.rows, *about)
     dataset = sources.read(data, **options)
     if lines := surprises(dataset.account):
-        warn("\n".join(lines), DataWarning)
+        warn(joined(lines, "\n"), DataWarning)
     return dataset
 
 
 def read_and_split(
     data: Any, options: dict[str, Any], keywords: Sequence[str] = ()
 ) -> tuple[Dataset, dict[str, Any]]:
-    """`data` read with those `options` that concern reading, and the others: of `keywords`."""
+    """`data` read with those `options` that concern reading, and the other options.
+
+    A trace also lends its metric and scaling. With `keywords`, the others must be among them, and
+    the caller is warned of a column that decides the clusters.
+    """
     if keywords:
         check_keywords(options, [*keywords, *ReadOptions.names()])
     reading = {name: options[name] for name in ReadOptions.names() if name in options}

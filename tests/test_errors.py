@@ -17,6 +17,7 @@ from kviz.errors import KvizError, Message, Option, as_flag, worded
         (Option("missing", -999), "missing=-999", "--missing=-999"),
         (Option("speed", 30.0), "speed=30.0", "--speed 30"),
         (Option("init", "0,0;5,5"), "init='0,0;5,5'", '--init "0,0;5,5"'),
+        (Option("exclude", target="it"), "name it in exclude=", "--exclude it"),
         (Option("size", ""), "size=''", '--size ""'),
     ],
 )

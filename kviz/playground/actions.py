@@ -23,7 +23,10 @@ from kviz.trace import MAX_K, METRICS
 from kviz.trace.limits import MAX_SEED, whole_number
 from kviz.words import check_choice
 
-BLANK, BY_HAND = "blank", "hand"
+BLANK, BY_HAND = "blank", "hand"  # the page's own data set and start
+EDITED = " (edited)"  # ends the name of data that was painted on or erased from
+
+_FINENESS = 2000  # a painted value is rounded to about one part in this many of the plot
 
 
 def built_in(name: str) -> Dataset:
@@ -32,25 +35,27 @@ def built_in(name: str) -> Dataset:
 
 
 def choose(state: State, request: Request) -> State:
+    """Take a built-in data set."""
     return state.with_data(built_in(request.get("name", str)))
 
 
 def narrow(state: State, request: Request) -> State:
+    """Cluster some of the source's columns."""
     chosen = request.get("columns", list)
     if not chosen:
-        raise KvizError("There is nothing to cluster without a column. Keep at least one.")
+        raise KvizError("There is nothing to cluster without a column.", "Keep at least one.")
     if not all(name in state.source.columns for name in chosen):
-        raise KvizError("The data has no such column. Reload the page.")
+        raise KvizError("The data has no such column.", "Reload the page.")
     return state.with_columns(state.source.read(list(dict.fromkeys(chosen))))
 
 
 def configure(state: State, request: Request) -> State:
     """A new k, seed or method gives up centroids that were placed by hand."""
     if "k" in request:
-        k = whole_number("k", request.whole("k"), 1, MAX_K)
+        k = whole_number("k", request.whole_number("k"), 1, MAX_K)
         state = state.with_options(k=k).changed(placed=None)
     if "seed" in request:
-        seed = whole_number("seed", request.whole("seed"), 0, MAX_SEED)
+        seed = whole_number("seed", request.whole_number("seed"), 0, MAX_SEED)
         state = state.with_options(seed=seed).changed(placed=None)
     if "init" in request:
         check_choice("start", init := request.get("init", str), [*STARTS, BY_HAND])
@@ -60,46 +65,46 @@ def configure(state: State, request: Request) -> State:
             state = state.with_options(init=init).changed(placed=None)
     if "metric" in request:
         check_choice("metric", metric := request.get("metric", str), METRICS)
-        state = state.with_options(metric=metric).changed(viewport=None)
+        state = state.with_options(metric=metric).changed(extent=None)
     if "standardize" in request:
-        state = state.with_options(standardize=request.get("standardize", bool)).changed(
-            viewport=None
-        )
+        standardize = request.get("standardize", bool)
+        state = state.with_options(standardize=standardize).changed(extent=None)
     return state
 
 
 def paint(state: State, request: Request) -> State:
     data = painted(state.data, present(state).view, request.places("places"))
-    return _held(state, request, data=data)
+    return _in_place(state, request, data=data)
 
 
 def erase(state: State, request: Request) -> State:
     (radius,) = request.places("radius", 1)
     if not (radius > 0).all():
-        raise KvizError("The eraser has no size. Reload the page.")
+        raise KvizError("The eraser has no size.", "Reload the page.")
     data = erased(state.data, present(state).view, request.places("places"), radius)
     if len(data.points) == len(state.data.points):
         return state
     if not len(data.points) and len(data.columns) > 2:
         return state.with_data(blank())
-    return _held(state, request, data=data)
+    return _in_place(state, request, data=data)
 
 
 def move(state: State, request: Request) -> State:
+    """Start again with one centroid moved. `place` adds one, and `remove` takes one away."""
     centroids = _centroids(state, request)
     centroids[request.index("centroid", len(centroids))] = _place(state, request)
-    return _started(state, request, centroids)
+    return _with_start(state, request, centroids)
 
 
 def place(state: State, request: Request) -> State:
     centroids = np.vstack([_centroids(state, request), _place(state, request)])
     whole_number("k", len(centroids), 1, MAX_K)
-    return _started(state, request, centroids)
+    return _with_start(state, request, centroids)
 
 
 def remove(state: State, request: Request) -> State:
     centroids = _centroids(state, request)
-    return _started(
+    return _with_start(
         state, request, np.delete(centroids, request.index("centroid", len(centroids)), 0)
     )
 
@@ -122,27 +127,25 @@ def _place(state: State, request: Request) -> Points:
     return in_data_units(present(state).view, request.places("places", 1))[0]
 
 
-def _started(state: State, request: Request, centroids: Points) -> State:
+def _with_start(state: State, request: Request, centroids: Points) -> State:
     """Refuses a start that cannot run, so that the centroids so far stay."""
-    state = _held(state, request, placed=centroids)
+    state = _in_place(state, request, placed=centroids)
     if len(centroids):
         state.run(iterations=1)
     return state.with_options(k=len(centroids) or state.options["k"])
 
 
-def _held(state: State, request: Request, **changes: object) -> State:
-    return state.changed(viewport=request.viewport(present(state).view.aspect), **changes)
-
-
-EDITED = " (edited)"
-_FINENESS = 2000  # a painted value is rounded to about this share of the plot
+def _in_place(state: State, request: Request, **changes: object) -> State:
+    """Make the `changes`, and keep the plot's extent as the user has it."""
+    return state.changed(extent=request.extent(present(state).view.aspect), **changes)
 
 
 def painted(data: Dataset, view: View, places: Points) -> Dataset:
+    """With a new point at each of the (m, 2) `places`."""
     if view.kind == "projection":
         raise KvizError(
-            f"This data has {len(data.columns)} columns, and a place in the plot gives only two. "
-            "Choose two of them to paint on, or start from a blank sheet."
+            f"This data has {len(data.columns)} columns, and a place in the plot gives only two.",
+            "Choose two of them to paint on, or start from a blank sheet.",
         )
     left, right, bottom, top = view.bounds
     corners = in_data_units(view, np.array([[left, bottom], [right, top]]))

@@ -5,10 +5,7 @@ from __future__ import annotations
 import json
 import re
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import fields as fields_of
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -22,9 +19,9 @@ from kviz.playground.page import playground_page
 from kviz.playground.presentation import present, preview, style_for
 from kviz.playground.remedies import for_the_page
 from kviz.playground.request import Request
-from kviz.playground.state import State, StateStore, uploaded
+from kviz.playground.state import State, StateStore, upload_source
 from kviz.story.view.view import make_view
-from kviz.trace import Trace, load
+from kviz.trace.files import npz
 from kviz.web.payload import payload
 from kviz.words import check_choice, count
 
@@ -35,12 +32,13 @@ FORMATS = {
     "npz": "application/octet-stream",
 }
 MOST_OFFERED = 1000  # columns to choose among
+_LONGEST_NAME = 120  # characters of an upload's name
 ACTIONS = ("show", "drag", "download", *actions.CHANGES)
 
 
 class Reply(NamedTuple):
     body: bytes
-    kind: str = "application/json"
+    content_type: str = "application/json"
 
     @classmethod
     def of(cls, **values: Any) -> Reply:
@@ -48,6 +46,8 @@ class Reply(NamedTuple):
 
 
 class App:
+    """Starts from the state `first`, and makes its downloads in the folder `scratch`."""
+
     def __init__(self, first: State, scratch: Path) -> None:
         self._first, self._scratch, self._states = first, scratch, StateStore()
         self._rendering = threading.Lock()
@@ -59,44 +59,44 @@ class App:
         return Reply(playground_page(self._first.style).encode(), FORMATS["html"])
 
     def act(self, action: str, body: bytes) -> Reply:
+        """Answer one of `ACTIONS`. The JSON `body` names the state that it starts from."""
         request = Request(body)
         state = self._states.find(request.get("state", str)) if "state" in request else self._first
         if action == "show":
-            return self._shown(state)
+            return self._show(state)
         if action == "drag":
             story = preview(actions.move(state, request), present(state))
             return Reply.of(story=payload(story, tooltips=False))
         if action == "download":
             return self._download(state, request.get("format", str))
-        return self._shown(actions.CHANGES[action](state, request))
+        return self._show(actions.CHANGES[action](state, request))
 
     def upload(self, content: bytes, name: str, current: str) -> Reply:
         """`name` only tells the format and labels the data."""
         state = self._states.find(current) if current else self._first
-        name = re.split(r"[/\\]", name)[-1][-120:] or "the file"
+        name = re.split(r"[/\\]", name)[-1][-_LONGEST_NAME:] or "the file"
         if not inputs.is_trace(name):
             return self._open_table(state, content, name)
-        trace = self._load(content, name)
-        return self._shown(state.with_data(inputs.as_dataset(trace)).with_trace(trace))
+        trace = npz.read(Path(name), content)
+        return self._show(state.with_data(inputs.as_dataset(trace)).with_trace(trace))
 
     def _open_table(self, state: State, content: bytes, name: str) -> Reply:
-        source = uploaded(content, name)
+        source = upload_source(content, name)
         try:
             data = read_bytes(content, name)
         except KvizError as error:
             if not 2 <= len(source.columns) <= MOST_OFFERED:
                 raise
-            notice = joined(
-                [f"Your points stay until you choose columns of '{name}'.", error.message]
-            )
-            return self._shown(replace(state, source=source, waiting=True), notice)
-        return self._shown(state.with_data(data, source))
+            notice = f"Your points stay until you choose columns of '{name}'. {for_the_page(error)}"
+            return self._show(replace(state, source=source, waiting=True), notice)
+        return self._show(state.with_data(data, source))
 
-    def _shown(self, state: State, notice: str = "") -> Reply:
+    def _show(self, state: State, notice: str = "") -> Reply:
+        """All that the page needs to show `state`: its story, and the value of each control."""
         shown, options, data = present(state), state.options, state.data
         n, columns = len(data.points), state.source.columns
         edited = data.name.endswith(EDITED) or not n
-        account = f"{count(n, 'point')}." if edited else joined(describe(data))
+        report = f"{count(n, 'point')}." if edited else joined(describe(data))
         # Two columns need no switches, unless something about them could be mended by one.
         plain = data.columns == columns and len(columns) <= 2
         plain &= not (state.waiting or data.account.rows_dropped or data.account.notes)
@@ -105,8 +105,8 @@ class App:
             story=payload(shown.story),
             runs=shown.trace is not None,
             name=data.name or "Your data",
-            notice=for_the_page(notice),
-            account=for_the_page(account),
+            notice=notice,
+            report=for_the_page(report),
             source=state.source.name or "your data",
             offered=columns if not plain and 1 < len(columns) <= MOST_OFFERED else (),
             chosen=() if state.waiting else data.columns,
@@ -123,24 +123,11 @@ class App:
         if shown.trace is None:
             raise KvizError(shown.problem)
         style = style_for(shown.trace, state.style)
-        with self._rendering, self._scratch_file(f"run.{suffix}") as path:
+        scratch = TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True)
+        with self._rendering, scratch as folder:
+            path = Path(folder, f"run.{suffix}")
             if suffix == "npz":
                 shown.trace.save(path)
             else:
-                keywords = {field.name: getattr(style, field.name) for field in fields_of(style)}
-                api.animate(shown.trace, path, **keywords)
+                api.animate(shown.trace, path, **asdict(style))
             return Reply(path.read_bytes(), FORMATS[suffix])
-
-    def _load(self, content: bytes, name: str) -> Trace:
-        with self._scratch_file("upload.npz", shown_as=name) as path:
-            path.write_bytes(content)
-            return load(path)
-
-    @contextmanager
-    def _scratch_file(self, name: str, shown_as: str | None = None) -> Iterator[Path]:
-        with TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
-            path = Path(folder, name)
-            try:
-                yield path
-            except KvizError as error:
-                raise KvizError(str(error).replace(str(path), shown_as or name)) from error

@@ -10,7 +10,7 @@ import numpy as np
 from kviz import api
 from kviz.errors import KvizError
 from kviz.playground.remedies import for_the_page
-from kviz.playground.state import State, Viewport
+from kviz.playground.state import Extent, State
 from kviz.story.narrate.lloyd import Script
 from kviz.story.narrate.storyboard import storyboard
 from kviz.story.panels import Chart, Panel, Recipe, Scatter
@@ -21,7 +21,7 @@ from kviz.story.view.view import View, make_view
 from kviz.trace import Trace
 from kviz.words import count, number
 
-BLANK = Viewport(Bounds(0, 10, 0, 7), 1.0)
+BLANK = Extent(Bounds(0, 10, 0, 7), 1.0)
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,9 @@ def present(state: State) -> Presentation:
     try:
         trace = state.run()
     except KvizError as error:
-        return _points_alone(state, for_the_page(error.message))
+        return _points_alone(state, for_the_page(error))
     style = style_for(trace, state.style)
-    view = _view(trace, style, state.viewport)
+    view = _view(trace, style, state.extent)
     return Presentation(view, storyboard(trace, style, every_step=True, view=view), trace)
 
 
@@ -47,7 +47,7 @@ def preview(state: State, like: Presentation) -> Storyboard:
     """One scene, for a centroid in mid-drag: the regions and colours that this start gives."""
     trace = state.run(iterations=1)
     style = style_for(trace, state.style)
-    view = replace(_view(trace, style, state.viewport), slots=like.view.slots)
+    view = replace(_view(trace, style, state.extent), slots=like.view.slots)
     scene = Script(trace, style, view=view).assign(0)
     (panel,) = scene.panels
     assert isinstance(panel, Scatter)
@@ -77,14 +77,14 @@ def style_for(trace: Trace, style: Style) -> Style:
 
 
 def _points_alone(state: State, problem: str) -> Presentation:
-    data, viewport = state.data, state.viewport
+    data, extent = state.data, state.extent
     n, d = data.points.shape
     # A view belongs to a run, so the simplest run stands in, on one point if there are none.
     some = data if n else replace(data, points=np.zeros((1, d)), rows=np.zeros(1, np.int64))
     standardize = state.options["standardize"] is True
     trace = api.record(replace(some, truth=None), 1, standardize=standardize, max_iter=1)
     style = style_for(trace, state.style)
-    view = _view(trace, style, viewport if n else viewport or BLANK)
+    view = _view(trace, style, extent if n else extent or BLANK)
     if not n:
         view = replace(view, xy=view.xy[:0], outline=view.outline[:0])
     scene = Scene("data", "The data", problem, (Scatter(view),), subtitle=count(n, "point"))
@@ -93,12 +93,12 @@ def _points_alone(state: State, problem: str) -> Presentation:
     )
 
 
-def _view(trace: Trace, style: Style, viewport: Viewport | None) -> View:
+def _view(trace: Trace, style: Style, extent: Extent | None) -> View:
     view = make_view(trace, style, farthest=np.inf)  # a centroid stays wherever it is put
-    # A PCA plane turns as points go, so an old viewport would no longer hold them.
-    if viewport is None or not view.columns:
+    # A PCA plane turns as points go, so an old extent would no longer hold them.
+    if extent is None or not view.columns:
         return view
     if view.kind == "line":
-        left, right, _, _ = viewport.bounds
+        left, right, _, _ = extent.bounds
         return replace(view, bounds=view.bounds._replace(left=left, right=right))
-    return replace(view, bounds=viewport.bounds, aspect=viewport.aspect)
+    return replace(view, bounds=extent.bounds, aspect=extent.aspect)

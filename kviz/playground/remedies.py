@@ -1,26 +1,62 @@
-"""kviz's messages name command-line options. The page has controls in their place, or none."""
+"""Messages in the page's terms: a control where there is one, or else the command's option."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterator
 
-from kviz.errors import as_flag, worded
+from kviz.errors import KvizError, Message, Option, as_flag, as_keyword, worded
 from kviz.words import listing
 
-_CONTROLS = {
-    r"Try -k \d+\.": "Paint more points, or ask for fewer clusters.",
-    r"use --standardize": "switch on Standardize",
-    r"Leave them out with --exclude, or pick others with --columns\.": "Pick others under Data.",
-    r"--exclude (it|the column)\b": r"switch \1 off",
-    r"--exclude leaves (it|them) out": r"You can switch \1 off",
+_FIELDS = ("k", "seed", "init", "metric")  # options that the form has a field for
+_CONTROLS = (*_FIELDS, "standardize", "exclude")
+
+# Where the page has a better way out: its remedy, by the options that the usual one offers.
+_OWN_REMEDIES: dict[tuple[str, ...], str] = {
+    ("k",): "Paint more points, or ask for fewer clusters.",
+    ("exclude", "columns"): "Pick others under Data.",
 }
-_OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]+")
 
 
-def for_the_page(message: str) -> str:
-    message = worded(message, as_flag)
-    for remedy, control in _CONTROLS.items():
-        message = re.sub(remedy, control, message)
-    if options := list(dict.fromkeys(_OPTION.findall(message))):
-        message += f" To use {listing(options, 'or')}, give the file to the command kviz play."
-    return message
+def as_control(option: Option) -> str:
+    """The page's `Spelling`. An option that has no control is spelled as the command takes it."""
+    if option.name == "exclude":
+        return f"switch {option.target} off" if option.target else "A switch under Data"
+    if option.name == "standardize":
+        return "Standardize"
+    if option.name in _FIELDS:
+        return option.name if option.value is None else as_keyword(option)
+    return as_flag(option)
+
+
+def for_the_page(text: str | KvizError) -> str:
+    """A note or an error, followed by where to use any option that the page lacks."""
+    if isinstance(text, KvizError):
+        text = KvizError(text.cause, _own_remedy(text.remedy)).message
+    lacking = dict.fromkeys(_bare_flag(o) for o in _options(text) if o.name not in _CONTROLS)
+    said = worded(text, as_control)
+    if lacking:
+        return f"{said} To use {listing(lacking, 'or')}, give the file to the command kviz play."
+    return said
+
+
+def _own_remedy(remedy: str) -> str:
+    if not isinstance(remedy, Message):
+        return remedy
+    offered = tuple(value.name for value in remedy.values if isinstance(value, Option))
+    if offered in _OWN_REMEDIES:
+        return _OWN_REMEDIES[offered]
+    values = (_own_remedy(v) if isinstance(v, Message) else v for v in remedy.values)
+    return Message(remedy.template, *values)
+
+
+def _options(text: object) -> Iterator[Option]:
+    if isinstance(text, Option):
+        yield text
+    elif isinstance(text, Message):
+        for value in text.values:
+            yield from _options(value)
+
+
+def _bare_flag(option: Option) -> str:
+    """Without its value, unless that is part of the flag, as in --no-header."""
+    return as_flag(Option(option.name, False if option.value is False else None))

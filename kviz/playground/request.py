@@ -8,19 +8,22 @@ from typing import Any, TypeVar
 import numpy as np
 
 from kviz.data.dataset import Points
-from kviz.errors import KvizError
-from kviz.playground.state import Viewport
+from kviz.errors import KvizError, Message, Option
+from kviz.playground.state import Extent
 from kviz.story.view.regions import Bounds
-from kviz.trace.limits import whole_number
 
 MOST_PLACES = 5000
 
-_LARGEST = 1e140
+_LARGEST = 1e140  # coordinate, whose square is still finite
+_MOST_DIGITS = 20  # enough for any seed
+_MOST_ECHOED = 24  # characters of a wrong value that an error repeats
 
 T = TypeVar("T")
 
 
 class Request:
+    """A JSON object from the page. A field that is null counts as absent."""
+
     def __init__(self, body: bytes) -> None:
         try:
             self._values: dict[str, Any] = json.loads(body)
@@ -39,13 +42,19 @@ class Request:
         return value
 
     def index(self, name: str, count: int) -> int:
-        return whole_number(name, self.get(name, int), 0, count - 1)
+        index = self.get(name, int)
+        if not 0 <= index < count:
+            raise _wrong(name, f"an index below {count:,}")
+        return index
 
-    def whole(self, name: str) -> int:
+    def whole_number(self, name: str) -> int:
         """Sent as typed, since a browser's numbers cannot hold every seed."""
         text = self.get(name, str).strip()
-        if not (text.isascii() and text.isdecimal() and len(text) <= 20):
-            raise KvizError(f"{name}={text[:24]!r} is not a whole number. Type one such as 3.")
+        if not (text.isascii() and text.isdecimal() and len(text) <= _MOST_DIGITS):
+            raise KvizError(
+                Message("{} is not a whole number.", Option(name, text[:_MOST_ECHOED])),
+                "Type one such as 3.",
+            )
         return int(text)
 
     def places(self, name: str, most: int = MOST_PLACES) -> Points:
@@ -58,12 +67,13 @@ class Request:
             raise _wrong(name, f"1 to {most:,} pairs of finite numbers")
         return places
 
-    def viewport(self, aspect: float | None) -> Viewport:
-        corners = self.places("viewport", 2)
+    def extent(self, aspect: float | None) -> Extent:
+        """The part of the plane that the page is showing."""
+        corners = self.places("extent", 2)
         if len(corners) != 2 or not (corners[1] - corners[0] > 1 / _LARGEST).all():
-            raise _wrong("viewport", "a lower left and an upper right corner")
-        return Viewport(Bounds(*corners.T.ravel().tolist()), aspect)
+            raise _wrong("extent", "a lower left and an upper right corner")
+        return Extent(Bounds(*corners.T.ravel().tolist()), aspect)
 
 
 def _wrong(name: str, wanted: str) -> KvizError:
-    return KvizError(f"The request's {name} is not {wanted}. Reload the page.")
+    return KvizError(f"The request's {name} is not {wanted}.", "Reload the page.")

@@ -19,7 +19,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from kviz.data import Dataset
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.playground.actions import built_in
 from kviz.playground.app import ACTIONS, App, Reply
 from kviz.playground.page import MOST_UPLOAD
@@ -29,7 +29,11 @@ from kviz.story.style import Style
 from kviz.trace import Trace
 from kviz.trace.limits import whole_number
 
+HOST = "127.0.0.1"
 MOST_REQUEST = 500_000  # bytes
+
+_HTTP_PORT = 80  # which browsers leave out of the Host header
+_MOST_DIGITS = 12  # of a Content-Length that is worth parsing
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -40,6 +44,8 @@ _HEADERS = {
 
 
 class Refusal(Exception):
+    """A request that is turned away before the app sees it."""
+
     def __init__(self, status: HTTPStatus, message: str) -> None:
         super().__init__(message)
         self.status = status
@@ -88,7 +94,7 @@ class Handler(BaseHTTPRequestHandler):
             status, reply = refusal.status, Reply.of(error=str(refusal))
             self.close_connection = True  # its body is unread, and must not pass for a request
         except KvizError as error:
-            status, reply = HTTPStatus.BAD_REQUEST, Reply.of(error=for_the_page(error.message))
+            status, reply = HTTPStatus.BAD_REQUEST, Reply.of(error=for_the_page(error))
         except (ConnectionError, TimeoutError):
             raise
         except Exception:
@@ -96,7 +102,10 @@ class Handler(BaseHTTPRequestHandler):
             message = "kviz failed at this. The terminal has the details; nothing was changed."
             status, reply = HTTPStatus.INTERNAL_SERVER_ERROR, Reply.of(error=message)
         self.send_response(status)
-        headers = _HEADERS | {"Content-Type": reply.kind, "Content-Length": str(len(reply.body))}
+        headers = _HEADERS | {
+            "Content-Type": reply.content_type,
+            "Content-Length": str(len(reply.body)),
+        }
         if self.close_connection or self.command == "GET":
             headers["Connection"] = "close"
         for name, value in headers.items():
@@ -107,7 +116,8 @@ class Handler(BaseHTTPRequestHandler):
     def _check_sender(self) -> None:
         """Another site's page can reach this port: by its own name, or from its own origin."""
         port = self.connection.getsockname()[1]
-        hosts = [name + f":{port}" * (port != 80) for name in ("127.0.0.1", "localhost")]
+        names = [HOST, "localhost"]
+        hosts = names if port == _HTTP_PORT else [f"{name}:{port}" for name in names]
         host = ", ".join(self.headers.get_all("Host", [])).lower()
         origins = set(self.headers.get_all("Origin", []))
         if host not in hosts or origins - {f"http://{host}"}:
@@ -118,16 +128,13 @@ class Handler(BaseHTTPRequestHandler):
         text = self.headers.get("Content-Length", "")
         if not (text.isascii() and text.isdecimal()) or "Transfer-Encoding" in self.headers:
             raise Refusal(HTTPStatus.LENGTH_REQUIRED, "The request must give its Content-Length.")
-        if len(text) > 12 or int(text) > most:
+        if len(text) > _MOST_DIGITS or int(text) > most:
             message = f"The request is larger than the {most:,} bytes that the playground takes."
             raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
         body = self.rfile.read(int(text))
         if len(body) < int(text):
             raise Refusal(HTTPStatus.BAD_REQUEST, "The request broke off. Send it again.")
         return body
-
-
-HOST = "127.0.0.1"
 
 
 class Server(socketserver.ThreadingTCPServer):
@@ -172,6 +179,7 @@ def listening(
     port: int,
     reading: Mapping[str, Any] | None = None,
 ) -> Iterator[Server]:
+    """A server that is bound to its port, but not yet serving."""
     port = whole_number("port", port, 0, 65535)
     first = first_state(
         built_in("blobs") if source is None else source, options, Style.of(**style), reading
@@ -183,7 +191,8 @@ def listening(
         except OSError as error:
             why = "is in use" if error.errno == errno.EADDRINUSE else f"fails: {error.strerror}"
             raise KvizError(
-                f"Port {port} {why}. Choose another with --port, or leave it out for a free one."
+                f"Port {port} {why}.",
+                Message("Choose another with {}, or leave it out for a free one.", Option("port")),
             ) from error
         with server:
             yield server

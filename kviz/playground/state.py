@@ -14,21 +14,32 @@ from kviz import api, inputs
 from kviz.data import Dataset, numeric_columns, read, read_bytes
 from kviz.data.dataset import Points
 from kviz.errors import KvizError
-from kviz.methods import STARTS
+from kviz.methods import STARTS, RunOptions
 from kviz.story.style import Style
 from kviz.story.view.regions import Bounds
 from kviz.trace import Trace
 
+DEFAULT_K = 3
+MOST_STATES = 300
+MOST_VALUES = 30_000_000  # in the data sets that are kept for Undo
+
+# The options that the page has controls for.
+_DEFAULTS = {"k": DEFAULT_K} | {
+    name: getattr(RunOptions, name) for name in ("init", "seed", "metric", "standardize")
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """Where the data came from, so that it can be read again with other columns."""
+
     name: str
     columns: tuple[str, ...]  # those that can be chosen
     read: Callable[[list[str]], Dataset]
     values: int  # about how many it keeps in memory
 
 
-def held(data: Dataset) -> Source:
+def memory_source(data: Dataset) -> Source:
     """Points with no file behind them."""
 
     def narrowed(columns: list[str]) -> Dataset:
@@ -39,19 +50,19 @@ def held(data: Dataset) -> Source:
     return Source(data.name, data.columns, narrowed, data.points.size)
 
 
-def uploaded(content: bytes, name: str) -> Source:
+def upload_source(content: bytes, name: str) -> Source:
     return Source(
         name,
         numeric_columns(content, name),
         lambda columns: read_bytes(content, name, columns=columns),
-        len(content) // 8,
+        len(content) // 8,  # as many float64 values as would take its room
     )
 
 
-def given(data: Dataset, reading: Mapping[str, Any] | None) -> Source:
+def file_source(data: Dataset, reading: Mapping[str, Any] | None) -> Source:
     """The command's data. `reading` holds the options of `read` that it was read with."""
     if reading is None or data.path is None or not data.account.rows_dropped:
-        return held(data)
+        return memory_source(data)
     return Source(
         data.name,
         data.columns,
@@ -60,20 +71,7 @@ def given(data: Dataset, reading: Mapping[str, Any] | None) -> Source:
     )
 
 
-DEFAULT_K = 3
-MOST_STATES = 300
-MOST_VALUES = 30_000_000  # in the data sets that are kept for Undo
-
-_DEFAULTS = {
-    "k": DEFAULT_K,
-    "init": "random",
-    "seed": 0,
-    "metric": "euclidean",
-    "standardize": False,
-}
-
-
-class Viewport(NamedTuple):
+class Extent(NamedTuple):
     """What the plot shows, held still while the user works in it."""
 
     bounds: Bounds
@@ -82,12 +80,14 @@ class Viewport(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class State:
+    """Immutable, and hashed by identity, so that what is worked out from it can be cached."""
+
     data: Dataset
     source: Source  # whose columns are on offer
     style: Style
     options: Mapping[str, Any] = field(default_factory=_DEFAULTS.copy)  # of kviz.record
     placed: Points | None = None  # (k, d) in the data's units: a start in place of `init`
-    viewport: Viewport | None = None
+    extent: Extent | None = None
     saved: Trace | None = None  # a run already recorded, shown until something changes
     waiting: bool = False  # for a choice of the source's columns; until then `data` is the old one
 
@@ -99,12 +99,12 @@ class State:
 
     def with_data(self, data: Dataset, source: Source | None = None) -> State:
         state = self.with_options(k=data.natural_k or self.options["k"])
-        return state.with_columns(data).changed(source=source or held(data))
+        return state.with_columns(data).changed(source=source or memory_source(data))
 
     def with_columns(self, data: Dataset) -> State:
         """Keeps the options, but not what was said of the old columns."""
         style = replace(self.style, axes=None, xlabel=None, ylabel=None, units="data")
-        return self.changed(data=data, style=style, placed=None, viewport=None, waiting=False)
+        return self.changed(data=data, style=style, placed=None, extent=None, waiting=False)
 
     def with_trace(self, trace: Trace) -> State:
         options = {name: getattr(trace, name) for name in ("seed", "metric", "tol", "max_iter")}
@@ -118,11 +118,11 @@ class State:
         if self.saved is not None:
             return self.saved
         if not len(self.data.points):
-            raise KvizError("There are no points yet. Paint some, or choose a data set.")
+            raise KvizError("There are no points yet.", "Paint some, or choose a data set.")
         options = {**self.options, **more}
         if self.placed is not None:
             if not len(self.placed):
-                raise KvizError("There are no centroids yet. Click the plot to place some.")
+                raise KvizError("There are no centroids yet.", "Click the plot to place some.")
             options |= {"k": None, "init": self.placed, "n_init": 1}
         return api.record(self.data, **options)
 
@@ -135,7 +135,9 @@ def first_state(
 ) -> State:
     """Raises if the user's own options cannot run."""
     data = inputs.as_dataset(source)
-    state = State(data, given(data, reading), style).with_options(k=data.natural_k or DEFAULT_K)
+    state = State(data, file_source(data, reading), style).with_options(
+        k=data.natural_k or DEFAULT_K
+    )
     if isinstance(source, Trace):
         state = state.with_trace(source)
     if not options:
@@ -178,8 +180,8 @@ class StateStore:
     def find(self, name: str) -> State:
         with self._lock:
             if name not in self._kept:
-                raise KvizError("The server no longer holds that state. Reload the page.")
-            self._kept[name] = self._kept.pop(name)
+                raise KvizError("The server no longer holds that state.", "Reload the page.")
+            self._kept[name] = self._kept.pop(name)  # now the last to be forgotten
             return self._kept[name]
 
     def _too_many(self) -> bool:

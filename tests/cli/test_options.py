@@ -1,13 +1,20 @@
 """No command accepts an option that does nothing."""
 
+import inspect
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+import kviz
 from kviz.cli import cli
-from kviz.cli.options import STYLE
+from kviz.cli.options import READ, STYLE, WITH_DATA
+from kviz.cli.options import RUN as RUN_GROUP
+from kviz.data import ReadOptions
+from kviz.methods import RunOptions
+from kviz.story.style import Style
 
 VALUES = {
     **{"preset": "minimal", "size": "300x240", "theme": "dark", "colors": "teal,red"},
@@ -27,6 +34,30 @@ LINES = [
     f"compare {RUN} -k 2,3 --fps 3 -o a.gif",
     "quantize p.png -k 2 -o a.png",
 ]
+
+
+def test_each_keyword_is_an_option_too():
+    """The command line cannot import the keywords, since --help would then wait for NumPy."""
+    assert tuple(RUN_GROUP.names) == RunOptions.names()
+    assert set(RunOptions.names()) <= set(inspect.signature(kviz.record).parameters)
+    assert set((READ + WITH_DATA).names) == set(ReadOptions.names())
+    assert STYLE.names == [field.name for field in fields(Style)]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("-k 0", "-k 0 is too small"),
+        ("--size big", "--size big is not"),
+        ("--max-size lots", "--max-size lots is not"),
+        ("--speed 30", "--speed 30 is out of range"),
+        ("--speed 2 --duration 5", "--speed and --duration both"),
+    ],
+)
+def test_a_wrong_value_is_named_by_its_flag(command, line, words):
+    status, _, errors = command(f"animate blobs -o a.gif {line}")
+    assert status == 1
+    assert words in errors
 
 
 @pytest.mark.parametrize("line", LINES)

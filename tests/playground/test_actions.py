@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import kviz
 from kviz.data import BUILT_INS, read
 
-VIEWPORT = [[-5, -5], [15, 15]]
+EXTENT = [[-5, -5], [15, 15]]
 SQUARE = [[0, 0], [0, 1], [10, 0], [10, 1]]
 
 
@@ -46,7 +46,7 @@ def test_a_saved_trace_is_shown_as_recorded_and_can_then_be_changed(start, tmp_p
     if uploaded:
         client.upload("run.npz", trace.save(tmp_path / "run.npz").read_bytes())
     assert_array_equal(client.trace().centroids, trace.centroids)
-    client.do("move", iteration=1, centroid=1, places=[[9, 1]], viewport=VIEWPORT)
+    client.do("move", iteration=1, centroid=1, places=[[9, 1]], extent=EXTENT)
     assert client.trace().centroids[[0, -1]].tolist() == [[[1, 1], [9, 1]], [[0, 0.5], [10, 0.5]]]
 
 
@@ -60,7 +60,7 @@ def test_a_broken_trace_is_named_as_the_user_named_it(start):
 def test_a_centroid_moved_in_mid_run_starts_from_where_the_others_stood(start, standardize, style):
     client = start(read("blobs"), style, standardize=standardize)
     before = client.trace()
-    client.do("move", iteration=2, centroid=1, places=[[8, 2]], viewport=VIEWPORT)
+    client.do("move", iteration=2, centroid=1, places=[[8, 2]], extent=EXTENT)
     after, wanted = client.trace(), before.to_data_units(before.centroids[2])
     wanted[1] = [2, 8] if style else [8, 2]
     assert_allclose(after.to_data_units(after.centroids[0]), wanted)
@@ -68,12 +68,12 @@ def test_a_centroid_moved_in_mid_run_starts_from_where_the_others_stood(start, s
 
 def test_in_a_projection_a_centroid_lands_on_a_point_and_painting_needs_two_columns(start):
     client = start(read("iris"))
-    client.do("move", iteration=0, centroid=0, places=[[-50, 0]], viewport=VIEWPORT)
+    client.do("move", iteration=0, centroid=0, places=[[-50, 0]], extent=EXTENT)
     assert client.trace().centroids[0, 0].tolist() == [4.3, 3.0, 1.1, 0.1]
     with pytest.raises(kviz.KvizError, match=r"4 columns.*Choose two"):
-        client.do("paint", places=[[1, 1]], viewport=VIEWPORT)
+        client.do("paint", places=[[1, 1]], extent=EXTENT)
     client.do("narrow", columns=client.shown["offered"][2:])
-    client.do("paint", places=[[3, 2]], viewport=VIEWPORT)
+    client.do("paint", places=[[3, 2]], extent=EXTENT)
     assert client.trace().points[[0, -1]].tolist() == [[1.4, 0.2], [3, 2]]
 
 
@@ -87,25 +87,25 @@ def test_rows_come_back_when_the_column_that_dropped_them_is_switched_off(
     if uploaded:
         client.upload(path.name, path.read_bytes())
     assert len(client.trace().points) == 3
-    assert "dropped" not in client.do("narrow", columns=["b", "a"])["account"]
+    assert "dropped" not in client.do("narrow", columns=["b", "a"])["report"]
     assert_array_equal(client.trace().points, read(path, columns="b,a").points)
 
 
 def test_remedies_name_the_pages_controls_or_else_the_command(start):
     client = start(read(SQUARE[:2]), init="0,0;1,1")
     with pytest.raises(kviz.KvizError, match=r"only 2 distinct points\. Paint more points[^-]*$"):
-        client.do("place", iteration=0, places=[[5, 5]], viewport=VIEWPORT)
+        client.do("place", iteration=0, places=[[5, 5]], extent=EXTENT)
     with pytest.raises(kviz.KvizError, match=r"To use --columns.*--skip, give .* kviz play\.$"):
         client.upload("notes.csv", b"name,place\nAnn,here\nBob,there\n")
     counted = b"size,weight\n" + b"".join(b"%d,%d.5\n" % (i, i % 7) for i in range(40))
-    assert "If it numbers the rows, switch it off." in client.upload("a.csv", counted)["account"]
+    assert "If it numbers the rows, switch it off." in client.upload("a.csv", counted)["report"]
     assert client.shown["offered"] == ["size", "weight"]
 
 
 def test_painted_points_get_new_rows_and_no_class(start):
     client = start(read(SQUARE, truth=list("aabb")), k=2)
-    client.do("erase", places=[[10, 1.2]], radius=[[0.5, 0.5]], viewport=VIEWPORT)
-    client.do("paint", places=[[4.123456, 5], [6, 7]], viewport=VIEWPORT)
+    client.do("erase", places=[[10, 1.2]], radius=[[0.5, 0.5]], extent=EXTENT)
+    client.do("paint", places=[[4.123456, 5], [6, 7]], extent=EXTENT)
     trace = client.trace()
     assert trace.points.tolist() == [*SQUARE[:3], [4.12, 5], [6, 7]]
     assert trace.rows.tolist() == [0, 1, 2, 4, 5]
@@ -114,8 +114,8 @@ def test_painted_points_get_new_rows_and_no_class(start):
 
 def test_a_number_line_takes_only_x(start):
     client = start(read([0, 1, 10, 11]), k=2)
-    client.do("paint", places=[[5, 3]], viewport=VIEWPORT)
-    client.do("place", iteration=0, places=[[5, 4]], viewport=VIEWPORT)
+    client.do("paint", places=[[5, 3]], extent=EXTENT)
+    client.do("place", iteration=0, places=[[5, 4]], extent=EXTENT)
     assert client.trace().points.ravel().tolist() == [0, 1, 10, 11, 5]
     assert client.trace().centroids[0, 2] == [5]
 
@@ -123,18 +123,18 @@ def test_a_number_line_takes_only_x(start):
 @pytest.mark.parametrize("data", [SQUARE, [0, 1, 10, 11], np.eye(4)], ids=["2-D", "1-D", "4-D"])
 def test_after_every_point_is_erased_new_ones_can_be_painted(start, data):
     client = start(read(data), k=2, standardize=True)
-    assert not client.do("erase", places=[[0, 0]], radius=[[99, 99]], viewport=VIEWPORT)["runs"]
+    assert not client.do("erase", places=[[0, 0]], radius=[[99, 99]], extent=EXTENT)["runs"]
     assert client.post("download", format="gif")[0] == 400
-    assert not client.do("paint", places=[[1, 2]], viewport=VIEWPORT)["runs"]
-    assert client.do("paint", places=[[3, 5]], viewport=VIEWPORT)["runs"]
+    assert not client.do("paint", places=[[1, 2]], extent=EXTENT)["runs"]
+    assert client.do("paint", places=[[3, 5]], extent=EXTENT)["runs"]
     assert_allclose(client.trace().to_data_units(client.trace().points)[:, 0], [1, 3])
 
 
 def test_a_centroid_too_many_is_refused_and_the_others_stay(start):
     client = start(read(SQUARE[:2]), init="0,0;1,1")
     with pytest.raises(kviz.KvizError, match="3 distinct points"):
-        client.do("place", iteration=0, places=[[5, 5]], viewport=VIEWPORT)
-    client.do("remove", iteration=0, centroid=0, viewport=VIEWPORT)
+        client.do("place", iteration=0, places=[[5, 5]], extent=EXTENT)
+    client.do("remove", iteration=0, centroid=0, extent=EXTENT)
     assert client.trace().centroids[0].tolist() == [[1, 1]]
 
 

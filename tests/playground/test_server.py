@@ -18,7 +18,7 @@ from kviz.playground import actions, serve, state
 from kviz.playground.page import MOST_UPLOAD
 from kviz.playground.server import MOST_REQUEST
 
-VIEWPORT = [[0, 0], [10, 10]]
+EXTENT = [[0, 0], [10, 10]]
 
 
 def test_it_listens_on_the_loopback_address_and_cannot_be_framed(start):
@@ -99,13 +99,13 @@ def test_no_path_that_a_request_names_is_read_or_written(start, tmp_path, monkey
         ("configure", {"metric": ["cosine"]}),
         ("narrow", {"columns": []}),
         ("narrow", {"columns": ["x", ["y"]]}),
-        ("paint", {"places": [], "viewport": VIEWPORT}),
-        ("paint", {"places": [[1, float("nan")]], "viewport": VIEWPORT}),
-        ("paint", {"places": [[1, {}]], "viewport": VIEWPORT}),
-        ("paint", {"places": [[1, 1]], "viewport": [[0, 0], [0, 0]]}),
-        ("erase", {"places": [[1, 1]], "radius": [[0, 0]], "viewport": VIEWPORT}),
-        ("move", {"places": [[1, 1]], "iteration": 0, "centroid": 3, "viewport": VIEWPORT}),
-        ("drag", {"places": [[1, 1]], "iteration": 999, "centroid": 0, "viewport": VIEWPORT}),
+        ("paint", {"places": [], "extent": EXTENT}),
+        ("paint", {"places": [[1, float("nan")]], "extent": EXTENT}),
+        ("paint", {"places": [[1, {}]], "extent": EXTENT}),
+        ("paint", {"places": [[1, 1]], "extent": [[0, 0], [0, 0]]}),
+        ("erase", {"places": [[1, 1]], "radius": [[0, 0]], "extent": EXTENT}),
+        ("move", {"places": [[1, 1]], "iteration": 0, "centroid": 3, "extent": EXTENT}),
+        ("drag", {"places": [[1, 1]], "iteration": 999, "centroid": 0, "extent": EXTENT}),
     ],
 )
 def test_a_bad_field_gets_a_message(start, action, fields):
@@ -138,7 +138,7 @@ def test_old_states_are_forgotten_before_the_latest(start, monkeypatch):
 
 def test_a_port_in_use_is_an_error_that_names_it(start):
     port = start().port
-    with pytest.raises(kviz.KvizError, match=f"Port {port} is in use.*--port"):
+    with pytest.raises(kviz.KvizError, match=f"Port {port} is in use.*port="):
         serve(options={}, style={}, port=port, browser=False)
 
 

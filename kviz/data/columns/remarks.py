@@ -28,7 +28,7 @@ _DAY_ZERO = "1899-12-30"  # from which a spreadsheet counts days
 _RECENT_DAYS = (36_526, 49_310)  # 1 January 2000 and 2035
 _FEWEST_DATES = 4
 
-_EXCLUDE = Option("exclude")
+_EXCLUDE, _EXCLUDE_IT = Option("exclude"), Option("exclude", target="it")
 
 
 def remarks(columns: Sequence[Values], names: Sequence[str]) -> list[str]:
@@ -124,9 +124,9 @@ def _placeholder_remark(names: Sequence[str], code: float) -> str:
 
 def _dates_remark(name: str, days: float) -> str:
     date = np.datetime64(_DAY_ZERO) + int(days)
-    template = "'{}' may hold a spreadsheet's dates: {} would be {}. If so, {} it."
-    return Message(template, name, cell_text(days), str(date), _EXCLUDE)
+    template = "'{}' may hold a spreadsheet's dates: {} would be {}. If so, {}."
+    return Message(template, name, cell_text(days), str(date), _EXCLUDE_IT)
 
 
 def _counter_remark(name: str) -> str:
-    return Message("'{}' counts up by one. If it numbers the rows, {} it.", name, _EXCLUDE)
+    return Message("'{}' counts up by one. If it numbers the rows, {}.", name, _EXCLUDE_IT)

@@ -125,9 +125,9 @@ def _numbers(column: Column, table: Table) -> Values:
             f"Column '{column.name}' has '{stray}' in {table.place(row)}"
             f"{more}, unlike its other numbers.\n",
             Message(
-                "Correct it, give it to {} to drop such rows, or {} the column.",
+                "Correct it, give it to {} to drop such rows, or {}.",
                 Option("missing"),
-                _EXCLUDE,
+                Option("exclude", target="the column"),
             ),
         )
     return column.values

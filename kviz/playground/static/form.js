@@ -19,7 +19,7 @@ export const form = {
     Object.assign(byId("own"), { text: answer.name, hidden: !!listed });
     byId("name").value = listed?.value ?? "";
     showColumns(answer);
-    setText(byId("account"), answer.account);
+    setText(byId("report"), answer.report);
     for (const button of byId("files").children) button.disabled = !answer.runs;
   },
 

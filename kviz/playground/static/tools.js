@@ -17,7 +17,7 @@ function locator({ plot, view, panel }, grid) {
     return [left + u * unit[0], bottom + v * unit[1]];
   };
   return (pixels, more) => ({
-    viewport: [
+    extent: [
       [plot.left, plot.bottom],
       [plot.right, plot.top],
     ].map(inAxes),

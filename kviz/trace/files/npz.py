@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
+from io import BytesIO
 from pathlib import Path
 from tokenize import TokenError
 from zipfile import BadZipFile, ZipFile
@@ -73,12 +74,14 @@ def write(trace: Trace, path: Path) -> None:
     write_arrays(path, arrays)
 
 
-def read(path: Path) -> Trace:
-    if path.exists() and not path.is_file():
+def read(path: Path, content: bytes | None = None) -> Trace:
+    """Read the file at `path`; or its `content`, and then `path` only names it in errors."""
+    on_disk = content is None
+    if on_disk and path.exists() and not path.is_file():
         raise KvizError(f"'{path}' is not a file. Name a trace that was saved as .npz.")
     try:
-        with ZipFile(path) as archive:
-            trace = _trace(archive, _header(archive, path), path)
+        with ZipFile(path if content is None else BytesIO(content)) as archive:
+            trace = _trace(archive, _header(archive, path), path if on_disk else None)
         check_trace(trace)
     except KvizError:
         raise
@@ -114,7 +117,7 @@ def _header(archive: ZipFile, path: Path) -> Header:
     return header
 
 
-def _trace(archive: ZipFile, header: Header, path: Path) -> Trace:
+def _trace(archive: ZipFile, header: Header, path: Path | None) -> Trace:
     n, n_iter, truth = header["n"], header["n_iter"], header["truth"]
     labels = _labels(archive, n, n_iter)
     arrays = {
@@ -132,7 +135,7 @@ def _trace(archive: ZipFile, header: Header, path: Path) -> Trace:
         rows=read_array(archive, "row_gaps", "<i8", (n,)).cumsum(),
         account=account_of(header),
         truth=truth,
-        path=str(path.resolve()),
+        path=str(path.resolve()) if path else None,
         labels=labels,
         empty_clusters=tuple(EmptyCluster(**event) for event in header["empty_clusters"]),
     )
