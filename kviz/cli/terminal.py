@@ -134,7 +134,9 @@ def _write(text: str, stream: TextIO) -> None:
         with open(os.devnull, "wb") as nowhere:  # or Python would fail on it again at exit
             os.dup2(nowhere.fileno(), stream.fileno())
         if stream is sys.stdout and not is_broken_pipe(error):
-            raise KvizError(f"Cannot print: {error.strerror}. Send the text elsewhere.") from error
+            raise KvizError(
+                f"Cannot print: {error.strerror}.", "Send the text elsewhere."
+            ) from error
 
 
 def _takes_unicode(stream: TextIO | None) -> bool:

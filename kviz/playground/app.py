@@ -119,15 +119,13 @@ class App:
 
     def _download(self, state: State, suffix: str) -> Reply:
         check_choice("format", suffix, FORMATS)
-        shown = present(state)
-        if shown.trace is None:
-            raise KvizError(shown.problem)
-        style = style_for(shown.trace, state.style)
+        trace = present(state).trace or state.run()  # which then raises, and says why
+        style = style_for(trace, state.style)
         scratch = TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True)
         with self._rendering, scratch as folder:
             path = Path(folder, f"run.{suffix}")
             if suffix == "npz":
-                shown.trace.save(path)
+                trace.save(path)
             else:
-                api.animate(shown.trace, path, **asdict(style))
+                api.animate(trace, path, **asdict(style))
             return Reply(path.read_bytes(), FORMATS[suffix])
