@@ -32,7 +32,8 @@ _SMALL = 2_000  # up to this many points, every start is run to its end
 # Slopes are those of log ε against log k, which is straight for data with no clusters.
 _CORNER = 2.2  # the slope into k over the slope out of it
 _BEND = 1.4  # the slope of all the curve before k over that of all after it
-_LEAST_FALL = 0.1
+_LEAST_FALL = 0.1  # the fraction of ε that the step into a corner must save
+_FLAT = 1e-9  # the least slope to divide by
 _SHARPER = 1.5  # a later corner must be this many times as sharp to win
 _APART = 0.55  # a silhouette above that of any split of noise in two or more columns
 
@@ -127,7 +128,7 @@ def suggest_k(ks: Iterable[int], sse: ArrayLike, clearest: int | None = None) ->
         return None
     x, y = np.log(k), np.log(cost)
     slopes = -np.diff(y) / np.diff(x)
-    corners = slopes[:-1] / np.maximum(slopes[1:], 1e-9)
+    corners = slopes[:-1] / np.maximum(slopes[1:], _FLAT)
     # A step is no corner if it gains little, or if the curve is soon as steep again.
     steepest_later = np.maximum.accumulate(slopes[::-1])[::-1][1:]
     corners[(cost[1:-1] > (1 - _LEAST_FALL) * cost[:-2]) | (steepest_later > slopes[:-1])] = 0
@@ -150,6 +151,7 @@ def _checked_ks(space: Space, ks: Iterable[int] | None) -> tuple[int, ...]:
         raise KvizError(
             Message("{} is not a range of k.", as_given("ks", ks)), "Give one such as range(1, 10)."
         )
+    # The cut keeps an endless iterator from hanging.
     wanted = sorted({whole_number("k", k, 1, MAX_K) for k in islice(ks, 100 * MAX_K)})
     if not wanted:
         raise KvizError("The range of k is empty.", "Give one such as 1 to 9.")

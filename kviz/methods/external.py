@@ -40,7 +40,7 @@ def follow(space: Space, history: object) -> Trace:
     labels = LabelHistory.from_labels(_nearest(space, places[:-1]))
     converged_at = _converged_at(space, places, labels[-1])
     run = Run.from_steps(space, centroids, labels, "external", converged_at)
-    return trace_of(space, run, init="external", max_iter=len(labels))
+    return trace_of(space, run, method="lloyd", init="external", max_iter=len(labels))
 
 
 def _nearest(space: Space, places: Floats) -> Iterator[Labels]:

@@ -24,7 +24,7 @@ METHODS: dict[str, Method] = {"lloyd": lloyd}
 
 _BATCH_POINTS = 1 << 15  # runs × points in one call of a method, which then stays in the cache
 _FEWEST_IN_A_BATCH = 6  # fewer runs gain more from skipping points than from sharing calls
-_TRIAL_TOL = 3e-4  # once ε falls by less, the start that is ahead nearly always stays ahead
+_TRIAL_TOL = 3e-4  # `most_promising` compares the starts once ε falls by less than this
 
 
 def run(dataset: Dataset, k: int | None = None, **keywords: Any) -> Trace:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,8 +10,16 @@ import numpy as np
 from kviz.data.dataset import Dataset
 from kviz.errors import KvizError, Message, Option
 from kviz.methods.options import check_geometry
-from kviz.methods.scaling import standardized
-from kviz.trace.arrays import Floats, Indices, Labels, blocks, frozen, magnitude
+from kviz.trace.arrays import (
+    HUGE_BLOCK,
+    LARGE_BLOCK,
+    Floats,
+    Indices,
+    Labels,
+    blocks,
+    frozen,
+    magnitude,
+)
 from kviz.trace.limits import LARGEST, SMALLEST
 from kviz.trace.metrics import METRICS
 from kviz.words import count, number
@@ -20,9 +27,17 @@ from kviz.words import count, number
 T = TypeVar("T")
 
 _NOTHING = 1e-145  # -0.0, and values whose differences have no square, are all at zero
+_DIRECTION_DIGITS = 13  # beyond these, the directions (1, 2, 3) and (0.1, 0.2, 0.3) differ
+_GLANCE = 1 << 12  # values, among which two nearly always differ
 
 
 class Space:
+    """The points as a method sees them, and the costs of clustering them.
+
+    `points` (n, d) are standardized if that was asked for: data = points * scale + offset.
+    `embedded` (n, d) are those as the metric measures them; centroids are always embedded.
+    """
+
     def __init__(
         self,
         dataset: Dataset,
@@ -38,15 +53,13 @@ class Space:
         points = np.ascontiguousarray(dataset.points)
         offset, scale = np.zeros(self.d), np.ones(self.d)
         if standardize:
-            points, offset, scale = standardized(points)
+            points, offset, scale = _standardized(points)
         self.points, self.offset, self.scale = frozen(points.view()), frozen(offset), frozen(scale)
         self.embedded = self.metric.embed(self.points)
         self._check_directions()
         self.largest = magnitude(self.embedded)
         self._check_range()
         self._cache: dict[object, Any] = {}
-        # A power of two that brings lengths to where a float32 holds their squares.
-        self.unit = math.ldexp(1.0, 20 - math.frexp(max(self.largest, SMALLEST))[1])
 
     def cached(self, build: Callable[[Space], T]) -> T:
         """`build(self)`, worked out once for all the runs on these points."""
@@ -69,10 +82,12 @@ class Space:
         return self.weighted(self.point_costs(centroids, labels)).sum(axis=1)
 
     def weighted(self, values: Floats, which: slice | np.ndarray = slice(None)) -> Floats:
+        """(..., m) values of the points `which`, each times its weight."""
         return values if self.weights is None else values * self.weights[which]
 
     def distinct(self, k: int, order: Indices | None = None) -> Indices:
         """The first `k` points of `order` that lie at different places; fewer if there are none."""
+        # Look at a few first, and at ever more: on most data the first k differ already.
         total = self.n if order is None else len(order)
         found: dict[bytes, int] = {}
         start, step = 0, 2 * k
@@ -81,13 +96,13 @@ class Space:
             some = np.arange(start, stop) if order is None else order[start:stop]
             places = self.embedded.take(some, axis=0)
             if self.metric.angular:
-                places = places.round(13)  # (1, 2, 3) and (0.1, 0.2, 0.3) differ only by rounding
+                places = places.round(_DIRECTION_DIGITS)
             places[np.abs(places) < _NOTHING] = 0.0
             keys = places.view(f"V{8 * self.d}").ravel().tolist()
             if not found.keys() >= set(keys):
                 for key, point in zip(keys, some.tolist()):
                     found.setdefault(key, point)
-            start, step = stop, min(4 * step, 1 + (1 << 17) // self.d)
+            start, step = stop, min(4 * step, 1 + LARGE_BLOCK // self.d)
         return np.array(list(found.values())[:k], dtype=np.intp)
 
     def farthest_points(self, centroids: Floats, labels: Labels, wanted: int) -> Indices:
@@ -134,7 +149,7 @@ class Space:
                 remedy,
             )
         extent = 0.0
-        for rows in blocks(self.n, self.d, 1 << 12):
+        for rows in blocks(self.n, self.d, _GLANCE):
             extent = max(extent, magnitude(self.embedded[rows] - self.embedded[0]))
             if extent >= SMALLEST:
                 return
@@ -143,3 +158,31 @@ class Space:
                 f"The points differ by only {number(extent)}, and the limit is {number(SMALLEST)}.",
                 remedy,
             )
+
+
+def _standardized(points: Floats) -> tuple[Floats, Floats, Floats]:
+    """(n, d) -> the points with mean 0 and variance 1, and each column's offset and scale.
+
+    As in scikit-learn's StandardScaler, a column that is constant, to within the rounding of its
+    mean, keeps a scale of 1.
+    """
+    n, d = points.shape
+    result, offset, scale = np.empty((n, d)), np.empty(d), np.empty(d)
+    eps = np.finfo(np.float64).eps
+    for group in blocks(d, n, 2 * HUGE_BLOCK):
+        columns = np.array(points[:, group].T, order="C")
+        # An exact change of units, after which no square overflows or vanishes.
+        power = np.frexp(np.abs(columns).max(axis=1))[1]
+        np.ldexp(columns, -power[:, None], out=columns)
+        mean = columns.mean(axis=1)
+        mean += (columns - mean[:, None]).mean(axis=1)  # what rounding left over
+        columns -= mean[:, None]
+        variance = columns.var(axis=1)
+        constant = variance <= n * eps * variance + (n * mean * eps) ** 2
+        spread = np.where(constant, 1.0, np.sqrt(variance))
+        columns /= spread[:, None]
+        columns[constant] = np.ldexp(columns[constant], power[constant, None])
+        result[:, group] = columns.T
+        offset[group] = np.ldexp(mean, power)
+        scale[group] = np.ldexp(spread, np.where(constant, 0, power))
+    return result, offset, scale

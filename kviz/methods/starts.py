@@ -17,7 +17,7 @@ from kviz.errors import KvizError, Message, Option
 from kviz.methods.lloyd.centres import track_centres
 from kviz.methods.runs import Starts
 from kviz.methods.space import Space
-from kviz.trace.arrays import Floats, Indices, blocks, magnitude
+from kviz.trace.arrays import MEDIUM_BLOCK, Floats, Indices, blocks, magnitude
 from kviz.trace.limits import LARGEST, as_given
 from kviz.words import count, listing, number
 
@@ -90,7 +90,7 @@ def greedy_plus_plus(space: Space, k: int, seeds: Sequence[int]) -> Starts:
 def _lower_costs(space: Space, costs: Floats, picks: Indices) -> None:
     """Lower the (runs, n) `costs` wherever that run's new pick is nearer."""
     places = space.embedded[picks][:, None]
-    for rows in blocks(space.n, len(picks) * space.d, 1 << 16):
+    for rows in blocks(space.n, len(picks) * space.d, MEDIUM_BLOCK):
         new = space.metric.between(places, space.embedded[rows])
         np.minimum(costs[:, rows], new, out=costs[:, rows])
 

@@ -21,7 +21,7 @@ from kviz.playground.remedies import for_the_page
 from kviz.playground.request import Request
 from kviz.playground.state import State, StateStore, upload_source
 from kviz.story.view.view import make_view
-from kviz.trace.files import npz
+from kviz.trace.files.load import load_bytes
 from kviz.web.payload import payload
 from kviz.words import check_choice, count
 
@@ -77,7 +77,7 @@ class App:
         name = re.split(r"[/\\]", name)[-1][-_LONGEST_NAME:] or "the file"
         if not inputs.is_trace(name):
             return self._open_table(state, content, name)
-        trace = npz.read(Path(name), content)
+        trace = load_bytes(content, name)
         return self._show(state.with_data(inputs.as_dataset(trace)).with_trace(trace))
 
     def _open_table(self, state: State, content: bytes, name: str) -> Reply:

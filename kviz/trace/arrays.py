@@ -1,9 +1,8 @@
-"""Array types and helpers that the whole engine uses."""
+"""Array types, and helpers for working through large arrays."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -15,16 +14,21 @@ Labels = NDArray[np.uint8]
 
 Array = TypeVar("Array", bound=np.ndarray)
 
-CACHED_VALUES = 1 << 15
+# How many values to work on at a time. The choice changes the speed, and never a label.
+SMALL_BLOCK = 1 << 15  # several temporaries stay in a core's own cache
+MEDIUM_BLOCK = 1 << 16
+LARGE_BLOCK = 1 << 17  # one temporary does
+HUGE_BLOCK = 1 << 20  # only bounds the memory
 
 
-def blocks(n: int, width: int = 1, values: int = CACHED_VALUES) -> Iterator[slice]:
-    """Cut `n` rows of `width` values into slices whose temporaries stay in the cache."""
+def blocks(n: int, width: int = 1, values: int = SMALL_BLOCK) -> Iterator[slice]:
+    """Cut `n` rows of `width` values each into slices of about `values` values."""
     step = max(1, values // width)
     return (slice(start, min(start + step, n)) for start in range(0, n, step))
 
 
 def frozen(array: Array) -> Array:
+    """The same array, made read-only."""
     array.flags.writeable = False
     return array
 
@@ -32,14 +36,3 @@ def frozen(array: Array) -> Array:
 def magnitude(values: Floats) -> float:
     """The largest absolute value, without a copy."""
     return float(max(values.max(), -values.min()))
-
-
-@contextmanager
-def unbuffered() -> Iterator[None]:
-    """NumPy copies the rows of a broadcast that are shorter than its buffer, at thrice the cost."""
-    with np.errstate(under="ignore"):
-        usual = np.setbufsize(256)  # local to the thread
-        try:
-            yield
-        finally:
-            np.setbufsize(usual)

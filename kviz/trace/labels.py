@@ -13,7 +13,9 @@ from numpy.typing import DTypeLike, NDArray
 
 from kviz.trace.arrays import Labels, frozen
 
-Switches = tuple[NDArray[np.uint32], Labels]
+Switches = tuple[NDArray[np.uint32], Labels]  # (m,) points, and the clusters that they join
+
+_SNAPSHOTS_PER_N = 8
 
 
 class LabelHistory(Sequence[Labels]):
@@ -92,10 +94,10 @@ class LabelHistory(Sequence[Labels]):
 
     @cached_property
     def _snapshots(self) -> tuple[list[int], list[Labels]]:
-        """Whole labels after every n/8 switches, so that no look-up replays more than that."""
+        """Whole labels after every n/8 switches, the most that a look-up replays; and where."""
         marks, snapshots = [0], [self.first]
         for end in self._ends:
-            if 8 * (end - marks[-1]) > len(self.first):
+            if _SNAPSHOTS_PER_N * (end - marks[-1]) > len(self.first):
                 snapshots.append(self._advance(snapshots[-1], marks[-1], end))
                 marks.append(end)
         return marks, snapshots

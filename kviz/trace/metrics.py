@@ -1,4 +1,4 @@
-"""Each way to measure distance, with the centre that minimises its cost."""
+"""Each way to measure distance. A point's cost is what it adds to epsilon."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kviz.trace.arrays import Floats, blocks
+from kviz.trace.arrays import LARGE_BLOCK, Floats, blocks
 
 _FEW_COLUMNS = 8  # below this NumPy sums in order too, so both ways give the same bits
+_UNIT_ROUNDING = 4e-15  # the most by which a unit vector's squared length differs from 1
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,12 @@ class Metric:
         """(n, d), (k, d) -> (n,). Ties go to the lowest index."""
         points, centroids = self.embed(points), self.embed(centroids)
         labels = np.empty(len(points), dtype=np.intp)
-        for rows in blocks(len(points), centroids.size, 1 << 17):
+        for rows in blocks(len(points), centroids.size, LARGE_BLOCK):
             labels[rows] = self.between(centroids[:, None], points[rows]).argmin(axis=0)
         return labels
 
     def embed(self, points: ArrayLike) -> Floats:
-        """The points as `between` wants them."""
+        """(..., d) points as `between` wants them: of length 1 if only directions count."""
         floats = np.asarray(points, dtype=np.float64)
         return unit_vectors(floats) if self.angular else floats
 
@@ -94,6 +95,6 @@ def unit_vectors(vectors: Floats) -> Floats:
             # Dividing by the largest entry first keeps the squares in range at any scale.
             scaled = block / np.abs(block).max(axis=1, keepdims=True)
             scaled /= np.sqrt(np.square(scaled).sum(axis=1, keepdims=True))
-            already = np.abs(np.square(block).sum(axis=1, keepdims=True) - 1) < 4e-15
+            already = np.abs(np.square(block).sum(axis=1, keepdims=True) - 1) < _UNIT_ROUNDING
             units[rows] = np.where(already, block, scaled)
     return units.reshape(vectors.shape)

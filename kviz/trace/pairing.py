@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import math
 from itertools import permutations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kviz.trace.arrays import Indices
+from kviz.trace.trace import Trace
 
-if TYPE_CHECKING:
-    from kviz.trace.trace import Trace
-
-_FEW_WAYS = 5040  # trying them all takes far less time than importing SciPy
+_FEW_WAYS = 5040  # 7!; trying them all takes far less time than importing SciPy
 
 
 class Agreement(NamedTuple):
@@ -31,6 +29,7 @@ class Agreement(NamedTuple):
 
 
 def agreement(trace: Trace) -> Agreement:
+    """Of the final clusters, in a trace that has known classes."""
     truth, labels = trace.truth, trace.labels[-1]
     assert truth is not None
     known = truth.codes >= 0

@@ -1,4 +1,7 @@
-"""The immutable record of a run."""
+"""The immutable record of a run.
+
+A trace holds whatever its method did: nothing here expects the cost to fall.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,8 @@ from numpy.typing import ArrayLike, NDArray
 from kviz.data.dataset import ReadReport, SourceTable, Truth
 from kviz.errors import KvizError
 from kviz.output import StrPath
-from kviz.trace.arrays import Floats, Indices, Labels, blocks, frozen
+from kviz.trace.arrays import HUGE_BLOCK, Floats, Indices, Labels, blocks, frozen
+from kviz.trace.files.save import save
 from kviz.trace.labels import LabelHistory, Switches
 from kviz.trace.limits import whole_number
 from kviz.trace.metrics import METRICS
@@ -47,7 +51,7 @@ class Trace:
     source: SourceTable | None = None  # the input's own rows, if it was read `with_data`
     weights: Floats | None = None  # (n,) how many times each point counts, if not once
 
-    method: str = "lloyd"  # the algorithm that made the steps
+    method: str  # the algorithm that made the steps
     metric: str
     init: str  # the start's name, "given" or "external"
     seed: int = 0  # gives this very run with n_init=1
@@ -145,13 +149,13 @@ class Trace:
         """
         if self.picks is None:
             raise KvizError(
-                f"The start '{self.init}' picks no points. Use random, k-means++ or farthest."
+                f"The start '{self.init}' picks no points.", "Use random, k-means++ or farthest."
             )
         j = whole_number("pick", j, 0, self.k - 1)
         weights = np.ones(len(self.points))
         if j:
             earlier = self.centroids[0, :j]
-            for rows in blocks(len(weights), j, 1 << 20):
+            for rows in blocks(len(weights), j, HUGE_BLOCK):
                 weights[rows] = METRICS[self.metric].costs(self.points[rows], earlier).min(axis=1)
         if self.init == "random":
             return np.sign(weights)
@@ -163,7 +167,7 @@ class Trace:
         """(..., d) points or centroids with the standardizing undone."""
         array, d = np.asarray(values, dtype=np.float64), len(self.columns)
         if d > 1 and array.shape[-1:] != (d,):
-            raise KvizError(f"The values have shape {array.shape}. Give {d} in each row.")
+            raise KvizError(f"The values have shape {array.shape}.", f"Give {d} in each row.")
         return array * self.scale + self.offset
 
     def save(self, path: StrPath, *, force: bool = False) -> Path:
@@ -171,8 +175,6 @@ class Trace:
 
         force: replace a file that kviz did not write, or that was edited.
         """
-        from kviz.trace.files.save import save
-
         return save(self, path, force)
 
     def __repr__(self) -> str:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -12,7 +14,10 @@ def cloud(seed, n=60, d=2):
     return np.random.default_rng(seed).normal(size=(n, d)) * 3 + 5
 
 
-def loop(points, start, assign=MEAN.nearest, update=MEAN.centres, steps=200):
+MEANS = partial(centres_of, MEAN)
+
+
+def loop(points, start, assign=MEAN.nearest, update=MEANS, steps=200):
     """Somebody's own k-means, with a part that may be wrong."""
     history = [np.array(start, dtype=float)]
     for _ in range(steps):
@@ -96,7 +101,7 @@ def test_thousands_of_ties_may_be_broken_at_random(metric):
         costs = metric.costs(points, centroids)
         return (costs + 1e-9 * rng.random(costs.shape)).argmin(axis=1)
 
-    history = loop(points, [[2, 4], [6, 4]], assign, metric.centres, steps=3)
+    history = loop(points, [[2, 4], [6, 4]], assign, partial(centres_of, metric), steps=3)
     assert kviz.check(points, history, metric=metric.name, partial=True)
     history[1, 0, 1] += 3
     assert kviz.check(points, history, metric=metric.name).iteration == 1
@@ -185,9 +190,9 @@ def swap_row_7(points, centroids):
 @pytest.mark.parametrize(
     ("part", "named"),
     [
-        ({"update": MEDIAN.centres}, "median in place of the mean"),
+        ({"update": partial(centres_of, MEDIAN)}, "median in place of the mean"),
         ({"assign": MEDIAN.nearest}, "Manhattan distance in place of Euclidean"),
-        ({"assign": MEDIAN.nearest, "update": MEDIAN.centres}, "--metric manhattan"),
+        ({"assign": MEDIAN.nearest, "update": partial(centres_of, MEDIAN)}, "--metric manhattan"),
         ({"assign": lambda p, c: MEAN.costs(p, c).argmax(axis=1)}, "farthest"),
         ({"assign": lambda p, c: MEAN.nearest(p[:, :1], c[:, :1])}, "only the column 'x'"),
         ({"assign": swap_row_7}, "row 7 is put in cluster"),

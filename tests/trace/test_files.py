@@ -8,9 +8,11 @@ import pytest
 from numpy.lib import format as npy
 
 from kviz.data import ReadReport, Truth, read
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.methods import STARTS, Plan, RunOptions, Space, run
+from kviz.methods.starts import EVERY_START
 from kviz.trace import METRICS, TRACE_SUFFIXES, Trace, load
+from kviz.trace.files.format import INITS
 from tests.methods.naive import assert_same_run, blobs, record
 
 DATA = replace(
@@ -69,6 +71,7 @@ def test_a_file_of_version_1_still_loads():
     trace = load(Path(__file__).parent / "files" / "version-1.npz")
     assert (trace.name, trace.columns, trace.rows.tolist()) == ("four", ("x",), [0, 1, 3, 4])
     assert np.asarray(trace.labels).tolist() == [[0, 0, 1, 1], [0, 0, 1, 2], [0, 0, 1, 2]]
+    assert trace.method == "lloyd"
     assert trace.epsilon.tolist() == [2.5, 0.5, 0.5]
     assert trace.empty_clusters == ((0, 2, 3),)
     assert (trace.truth.classes, trace.account.rows_dropped) == (("low", "high"), 1)
@@ -85,6 +88,16 @@ def test_numpy_reads_the_file_without_pickle_and_finds_no_folder_name(saved):
     with np.load(saved, allow_pickle=False) as file:
         assert np.array_equal(file["points"], DATA.points)
         assert not any(b"private" in file[name].tobytes() for name in file)
+
+
+def test_the_format_knows_every_start():
+    assert set(EVERY_START) < set(INITS)
+
+
+def test_a_saved_note_names_its_options_as_flags(tmp_path):
+    note = Message("Use {}.", Option("allow_sparse", True))
+    trace = run(replace(DATA, account=ReadReport(60, notes=(note,))), 2)
+    assert load(trace.save(tmp_path / "run.npz")).account.notes == ("Use --allow-sparse.",)
 
 
 def test_json_holds_every_iteration(tmp_path):
@@ -139,15 +152,14 @@ def test_a_flipped_byte_is_refused_or_harmless(saved):
         ({"metric": "other"}, {}, "metric cannot be 'other'"),
         ({"columns": [1, 2]}, {}, "not text"),
         ({"account": {}}, {}, "lacks 'rows_read'"),
-        ({"stop_reason": "max_iter"}, {}, "contradicts"),
-        ({"stop_reason": "iterations", "converged_at": 1}, {}, "while centroids move"),
+        ({"converged_at": 999}, {}, "converged_at is 999"),
         ({"empty_clusters": [{"iteration": 0, "cluster": 4, "point": 0}]}, {}, "empty cluster"),
         ({}, {"epsilon": lambda a: None}, "no array 'epsilon'"),
         ({}, {"picks": lambda a: None}, "do not fit the start"),
         ({}, {"points": lambda a: a.astype(object)}, "holds object"),
         ({}, {"points": lambda a: a * np.nan}, "NaN"),
         ({}, {"points": lambda a: a * 2}, "last epsilon does not follow"),
-        ({}, {"epsilon": lambda a: np.append(0.0, a[1:])}, "epsilon rises"),
+        ({}, {"epsilon": lambda a: np.append(-1.0, a[1:])}, "epsilon is negative"),
         ({}, {"first_labels": lambda a: a + 9}, "label is out of range"),
         ({}, {"switch_gaps": lambda a: a + 60}, "out of range"),
         ({}, {"switch_labels": lambda a: (a + 1) % 4}, "not follow from"),

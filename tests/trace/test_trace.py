@@ -119,3 +119,19 @@ def test_a_wrong_history_is_shown_as_it_is_and_has_not_converged():
 def test_a_malformed_history_is_refused(history, message):
     with pytest.raises(KvizError, match=message):
         Trace.from_centroids([[0, 0], [1, 1], [5, 5]], history)
+
+
+def test_a_step_is_found_by_its_iteration_and_kind():
+    steps = record([0, 2, 3, 10], init=[0, 2]).steps
+    assert [steps.of(step.iteration, step.kind).index for step in steps] == [*range(len(steps))]
+    assert steps[-1].index == len(steps) - 1
+    assert steps.epsilon.tolist() == [step.epsilon for step in steps[1:]]
+    for missing in [(0, "assign"), (5, "assign"), (-1, "update"), (1, "start")]:
+        with pytest.raises(IndexError):
+            steps.of(*missing)
+
+
+def test_walking_the_steps_works_out_no_labels(monkeypatch):
+    trace = record([0, 2, 3, 10], init=[0, 2])
+    monkeypatch.delattr(type(trace.labels), "__getitem__")
+    assert sum(step.switched for step in trace.steps) == trace.switched.sum()

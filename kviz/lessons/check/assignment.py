@@ -84,8 +84,8 @@ class Nearest(Assignment):
             return super().close_calls(before, margin)
         close = np.empty(space.n, dtype=bool)
         for rows in blocks(space.n, space.d, BLOCK):
-            (labels,), (leads,) = filter_for(space).guess(factors, rows)
+            (labels,), (gaps,) = filter_for(space).guess(factors, rows)
             points = space.embedded[rows]
             least = metric.length(metric.between(before[labels], points))
-            close[rows] = leads <= margin(points, least) * space.unit
+            close[rows] = gaps <= margin(points, least) * filter_for(space).scale
         return np.flatnonzero(close)

@@ -13,7 +13,7 @@ from kviz.methods import Plan, RunOptions, Space
 from kviz.methods.lloyd.bounds import Assigner
 from kviz.methods.starts import GREEDY, as_numbers, is_start_name
 from kviz.trace import MAX_K, Trace
-from kviz.trace.arrays import Floats, blocks
+from kviz.trace.arrays import MEDIUM_BLOCK, Floats, blocks
 from kviz.trace.limits import whole_number
 from kviz.words import count
 
@@ -26,7 +26,10 @@ _CHANNELS = ("red", "green", "blue")
 _DEFAULT_COLOURS = 16
 _MOST_SHADES = 250_000
 _SHADES_PER_CLUSTER = 2_000  # with fewer, the cubes that merge colours begin to cost accuracy
-_TOL = 3e-5  # the long tail of smaller falls changes no colour that the eye can tell
+_COLOURS_AT_ONCE = 1 << 19  # to bound the memory of finding the nearest
+_MOST_STARTS = 16
+_CENTROIDS_TRIED = 384  # in all the starts together
+_TOL = 3e-5  # cuts off the long tail of iterations that hardly move a colour
 
 
 def find_palette(
@@ -53,8 +56,8 @@ def find_palette(
     if k is not None and len(codes) < k:
         notes.append(f"That is fewer than k={k}, so the palette has {len(codes)}.")
         k = len(codes)
-    scale = k or _DEFAULT_COLOURS
-    most = min(_MOST_SHADES, _SHADES_PER_CLUSTER * scale)
+    clusters = k or _DEFAULT_COLOURS
+    most = min(_MOST_SHADES, _SHADES_PER_CLUSTER * clusters)
     shades, weights, side = _merged(codes, counts, most)
     if side > 1:
         notes.append(
@@ -64,7 +67,7 @@ def find_palette(
     notes.append("Each point is weighted by its number of pixels.")
     space = _space(shades, weights, ReadReport(len(pixels), notes=tuple(notes)), name)
     if n_init is None:
-        n_init = _default_starts(scale) if is_start_name(init) else 1
+        n_init = _default_starts(clusters) if is_start_name(init) else 1
     options = RunOptions(k, init=init, n_init=n_init, tol=tol, **keywords)
     return Plan(space, options).most_promising()
 
@@ -79,9 +82,9 @@ def nearest_colour(pixels: Pixels, palette: ArrayLike) -> Pixels:
             f"Give 1 to {MAX_K} rows of red, green, blue.",
         )
     codes = _codes(pixels)
-    colours = _runs(np.sort(codes))[0]
-    index_of = np.empty(1 << 24, dtype=np.uint8)
-    for part in blocks(len(colours), 1, 1 << 19):
+    colours = _distinct(np.sort(codes))[0]
+    index_of = np.empty(256**3, dtype=np.uint8)  # by code
+    for part in blocks(len(colours), 1, _COLOURS_AT_ONCE):
         space = _space(_colours(colours[part]), None, ReadReport(0))
         index_of[colours[part]] = Assigner(space, centroids[None]).labels[0]
     indices = np.empty(len(pixels), dtype=np.uint8)
@@ -92,7 +95,7 @@ def nearest_colour(pixels: Pixels, palette: ArrayLike) -> Pixels:
 
 def _default_starts(k: int) -> int:
     """The more clusters, the more alike in cost the endings are, and the dearer each start."""
-    return max(1, min(16, 384 // k))
+    return max(1, min(_MOST_STARTS, _CENTROIDS_TRIED // k))
 
 
 def _checked(pixels: Pixels) -> Pixels:
@@ -115,7 +118,7 @@ def _space(
 
 def _codes(pixels: Pixels) -> Codes:
     codes = np.empty(len(pixels), dtype=np.uint32)
-    for part in blocks(len(pixels), 1, 1 << 16):
+    for part in blocks(len(pixels), 1, MEDIUM_BLOCK):
         red, green, blue = pixels[part].T.astype(np.uint32, order="C")
         codes[part] = red << 16 | green << 8 | blue
     return codes
@@ -125,16 +128,17 @@ def _colours(codes: Codes) -> Floats:
     return np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=1, dtype=np.float64)
 
 
-def _runs(ordered: Codes) -> tuple[Codes, np.ndarray]:
-    """The distinct codes, and where each begins."""
+def _distinct(ordered: Codes) -> tuple[Codes, np.ndarray]:
+    """The distinct ones of sorted codes, and where each begins. Quicker than np.unique."""
     begins = np.append(True, ordered[1:] != ordered[:-1]).nonzero()[0]
     return ordered[begins], begins
 
 
 def _tally(pixels: Pixels) -> tuple[Codes, np.ndarray]:
+    """The distinct colours, and how many pixels have each."""
     codes = _codes(pixels)
     codes.sort()
-    distinct, begins = _runs(codes)
+    distinct, begins = _distinct(codes)
     return distinct, np.diff(begins, append=len(codes))
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kviz.methods.space import Space
-from kviz.trace.arrays import CACHED_VALUES, Floats, Indices, Labels, blocks, magnitude
+from kviz.trace.arrays import SMALL_BLOCK, Floats, Indices, Labels, blocks, magnitude
 from kviz.trace.metrics import Metric, unit_vectors
 
 _CANCELLED = 1e-14  # a mean of unit vectors this short is rounding error
@@ -35,12 +35,16 @@ class Moves(NamedTuple):
 
 
 class Members(NamedTuple):
+    """The points whose centres are wanted."""
+
     points: Floats  # (n, d)
     weights: Floats | None  # (n,) whole numbers
     largest: float  # of the points' absolute values
 
 
 class Centres(ABC):
+    """The centres and the (runs, k) `sizes` of clusters, as points switch between them."""
+
     def __init__(self, members: Members, labels: Labels, k: int) -> None:
         """Start from (runs, n) labels."""
         self._points, self._weights, self._k = members.points, members.weights, k
@@ -66,7 +70,10 @@ class Centres(ABC):
         """(runs, k, d), with NaN where a cluster has no centre."""
 
     def masses(self) -> Floats | None:
-        """(runs, k) factors f, if a centroid off its centre costs f times the cost between them."""
+        """(runs, k) factors m: a centroid off its centre adds m times the cost between the two.
+
+        For means these are the sizes, by the parallel axis theorem. Medians have none.
+        """
         return None
 
 
@@ -80,12 +87,11 @@ class Means(Centres):
     def __init__(self, members: Members, labels: Labels, k: int) -> None:
         super().__init__(members, labels, k)
         self._top = math.frexp(members.largest)[1]
+        # Of a float64's 53 bits, a sum of n limbs takes log2(n), and carries and rounding two.
         self._bits = 51 - int(self.sizes[0].sum()).bit_length()
-        self._sums: list[Floats] = []
+        self._sums: list[Floats] = []  # (runs, k, d) for each level, the highest first
         # Few enough to stay in the cache, yet enough to be worth a pass over all the sums.
-        self._rows_at_once = max(
-            CACHED_VALUES // max(4, self._points.shape[1]), 2 * self.sizes.size
-        )
+        self._rows_at_once = max(SMALL_BLOCK // max(4, self._points.shape[1]), 2 * self.sizes.size)
         runs, n = labels.shape
         first = np.arange(runs)[:, None] * k
         for rows in blocks(n, runs, self._rows_at_once):
@@ -100,18 +106,19 @@ class Means(Centres):
         points = self._points
         rest = points[point].copy() if isinstance(point, slice) else points.take(point, axis=0)
         weights = None if self._weights is None else self._weights[point, None]
-        ledger = _Ledger(joined, left, self.sizes.size, rest.shape[1])
+        transfer = _Transfer(joined, left, self.sizes.size, rest.shape[1])
         level = 0
         while not level or (rest != 0).any():
             if level == len(self._sums):
                 self._sums.append(np.zeros((*self.sizes.shape, rest.shape[1])))
+            # Adding this pushes all the bits below the limb's out of a float64's 52 places.
             rounder = math.ldexp(1.5, self._top - (level + 1) * self._bits + 52)
             limb = rest + rounder
             limb -= rounder
             rest -= limb
             if weights is not None:
                 limb *= weights
-            self._sums[level] += ledger.totals(limb).reshape(self._sums[level].shape)
+            self._sums[level] += transfer.totals(limb).reshape(self._sums[level].shape)
             level += 1
 
     def keep(self, runs: Indices) -> None:
@@ -133,13 +140,13 @@ class Means(Centres):
         return self.sizes.copy()
 
 
-class _Ledger:
+class _Transfer:
     """Totals by cluster of rows that join one cluster and may leave another."""
 
     def __init__(self, joined: Indices, left: Indices | None, clusters: int, d: int) -> None:
         self._cells = clusters * d
         self._signs = None
-        if clusters <= min(4 * d, 256):
+        if clusters <= min(4 * d, 256):  # as measured, a matrix product then beats bincount
             each = np.arange(clusters, dtype=np.int16)[:, None]
             signs = (joined.astype(np.int16) == each).view(np.int8)
             if left is not None:
@@ -151,6 +158,7 @@ class _Ledger:
             self._left = None if left is None else (left * d + column).ravel()
 
     def totals(self, rows: Floats) -> np.ndarray:
+        """(m, d) -> the clusters × d totals, flat or not."""
         if self._signs is not None:
             return self._signs @ rows
         values = rows.T.ravel()

@@ -7,19 +7,22 @@ import re
 from collections.abc import Iterator
 from itertools import count, zip_longest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kviz.data import SourceTable, is_number
 from kviz.output.signature import LABELS_HEADER
 from kviz.trace.arrays import blocks
-from kviz.trace.trace import Trace
+
+if TYPE_CHECKING:
+    from kviz.trace.trace import Trace
 
 # What a spreadsheet takes for the start of a formula. A dash alone is no formula.
 _FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?!-*\s*$))")
 
 
-def write(trace: Trace, path: Path) -> None:
+def write_labels(trace: Trace, path: Path) -> None:
     if trace.source is None:
         _write_by_number(trace, path)
         return

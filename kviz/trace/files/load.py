@@ -1,0 +1,284 @@
+"""Reading a trace from .npz. Sizes are checked before unpacking, and ranges before any use."""
+
+from __future__ import annotations
+
+import json
+import math
+import zlib
+from io import BytesIO
+from pathlib import Path
+from tokenize import TokenError
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+import numpy as np
+from numpy.lib import format as npy
+
+from kviz.data import ReadReport, Truth
+from kviz.data.limits import MAX_COLUMNS, MAX_POINTS, MAX_VALUES
+from kviz.errors import KvizError
+from kviz.output import StrPath, as_path
+from kviz.trace import limits
+from kviz.trace.arrays import HUGE_BLOCK, blocks, magnitude
+from kviz.trace.files.format import (
+    FORMAT,
+    INITS,
+    METHOD,
+    OPTIONAL_ARRAYS,
+    PLAIN_KEYS,
+    STOP_REASONS,
+    VERSION,
+    Header,
+    plain_arrays,
+)
+from kviz.trace.labels import LabelHistory
+from kviz.trace.metrics import METRICS
+from kviz.trace.trace import EmptyCluster, Trace
+
+_MAX_HEADER_BYTES = 1 << 26
+_MAX_WEIGHT = 2**32
+_MAX_ROW = 2**53  # a browser's numbers are exact up to here
+_REMEDY = "Save it again with: kviz record DATA -k 3 -o run.npz"
+# What zipfile, zlib, NumPy and json raise on bytes that are damaged.
+_UNREADABLE = (
+    *(BadZipFile, zlib.error, EOFError, RuntimeError, TokenError, SyntaxError),
+    *(ValueError, TypeError, OverflowError),
+)
+
+
+class _Invalid(Exception):
+    """What is wrong with a file, as a clause."""
+
+
+def load(path: StrPath) -> Trace:
+    """Read a trace that was saved as .npz."""
+    path = as_path(path)
+    if path.exists() and not path.is_file():
+        raise KvizError(f"'{path}' is not a file.", "Name a trace that was saved as .npz.")
+    return _read(path, path)
+
+
+def load_bytes(content: bytes, name: str) -> Trace:
+    """As `load`, for the content of a file. Errors call it by its `name`."""
+    return _read(BytesIO(content), Path(name))
+
+
+def _read(file: Path | BytesIO, path: Path) -> Trace:
+    try:
+        with ZipFile(file) as archive:
+            source = str(file.resolve()) if isinstance(file, Path) else None
+            trace = _read_trace(archive, _read_header(archive, path), source)
+        _check_values(trace)
+        _check_indices(trace)
+        _check_agreement(trace)
+    except KvizError:
+        raise
+    except FileNotFoundError:
+        raise KvizError(f"There is no file '{path}'.", "Check its name and its folder.") from None
+    except OSError as error:
+        raise KvizError(f"Cannot read '{path}': {error.strerror or error}.", _REMEDY) from error
+    except (_Invalid, KeyError) as error:
+        why = f"its header lacks {error}" if isinstance(error, KeyError) else error
+        raise KvizError(f"'{path}' is not a valid trace: {why}.\n", _REMEDY) from error
+    except _UNREADABLE as error:
+        what = "is truncated or damaged" if path.suffix.lower() == ".npz" else "is not a .npz trace"
+        raise KvizError(f"'{path}' {what}.", _REMEDY) from error
+    return trace
+
+
+def _read_header(archive: ZipFile, path: Path) -> Header:
+    header = None
+    if "header.npy" in archive.namelist():
+        header = json.loads(_read_array(archive, "header", "u1", None).tobytes())
+    if not isinstance(header, dict) or header.get("format") != FORMAT:
+        raise KvizError(
+            f"'{path}' is not a kviz trace.",
+            "To cluster an array in it, save that array as a table.",
+        )
+    version = header["version"]
+    _require(type(version) is int and version >= 1, "its version is not a whole number from 1")
+    if version > VERSION:
+        raise KvizError(
+            f"'{path}' is a trace of version {version}, newer than this kviz reads "
+            f"(version {VERSION}).",
+            "Upgrade kviz.",
+        )
+    _check_header(header)
+    return header
+
+
+def _read_trace(archive: ZipFile, header: Header, path: str | None) -> Trace:
+    n, n_iter, truth = header["n"], header["n_iter"], header["truth"]
+    labels = _read_labels(archive, n, n_iter)
+    arrays = {
+        name: _read_array(archive, name, *form)
+        for name, form in plain_arrays(n, len(header["columns"]), header["k"], n_iter).items()
+        if name not in OPTIONAL_ARRAYS or f"{name}.npy" in archive.namelist()
+    }
+    if truth is not None:
+        codes = _read_array(archive, "truth_codes", "<i4", (n,))
+        truth = Truth(truth["column"], tuple(truth["classes"]), codes)
+    plain: Header = {key: header[key] for key in PLAIN_KEYS} | arrays
+    return Trace(
+        **plain,
+        method=METHOD,
+        columns=tuple(header["columns"]),
+        rows=_read_array(archive, "row_gaps", "<i8", (n,)).cumsum(),
+        account=_read_report(header["account"]),
+        truth=truth,
+        path=path,
+        labels=labels,
+        empty_clusters=tuple(EmptyCluster(**event) for event in header["empty_clusters"]),
+    )
+
+
+def _read_labels(archive: ZipFile, n: int, n_iter: int) -> LabelHistory:
+    switched = _read_array(archive, "switched", "<i8", (n_iter,))
+    _require(
+        switched[0] == n and switched.min() >= 0 and switched.max() <= n,
+        "its counts of switches do not fit its points",
+    )
+    total, most = int(switched[1:].sum()), limits.MAX_SWITCHES
+    _require(total <= most, f"it has {total:,} switches, past the limit of {most:,}")
+    return LabelHistory(
+        _read_array(archive, "first_labels", "u1", (n,)),
+        switched[1:],
+        _read_array(archive, "switch_gaps", "<u4", (total,)).cumsum(dtype=np.uint32),
+        _read_array(archive, "switch_labels", "u1", (total,)),
+    )
+
+
+def _read_report(report: Header) -> ReadReport:
+    counts, left_out = (report["rows_read"], report["rows_dropped"]), report["left_out"]
+    _require(
+        all(type(rows) is int and rows >= 0 for rows in counts)
+        and _are_texts(report["notes"])
+        and all(_are_texts(pair) and len(pair) == 2 for pair in left_out),
+        "its account of the data is malformed",
+    )
+    return ReadReport(*counts, tuple(map(tuple, left_out)), tuple(report["notes"]))
+
+
+def _read_array(
+    archive: ZipFile, name: str, dtype: str, shape: tuple[int, ...] | None
+) -> np.ndarray:
+    """An array, checked before it is unpacked. Only the header's `shape` is not known."""
+    _require(f"{name}.npy" in archive.namelist(), f"it has no array '{name}'")
+    info = archive.getinfo(f"{name}.npy")
+    # zipfile puts no bound on how much the other methods unpack at once.
+    _require(info.compress_type in (ZIP_STORED, ZIP_DEFLATED), "it is not compressed with deflate")
+    with archive.open(info) as member:
+        _require(npy.read_magic(member) == (1, 0), f"'{name}' is not in NPY format 1.0")
+        found, by_column, kind = npy.read_array_header_1_0(member)
+        _require(kind == np.dtype(dtype), f"'{name}' holds {kind}, not {np.dtype(dtype)}")
+        if shape is None:
+            fits = len(found) == 1 and found[0] <= _MAX_HEADER_BYTES
+            _require(fits, f"'{name}' is past the limit on its size")
+        else:
+            _require(found == shape, f"'{name}' has shape {found}, not {shape}")
+        size = math.prod(found) * kind.itemsize
+        _require(info.file_size == member.tell() + size, f"'{name}' has the wrong length")
+        raw = np.empty(size, dtype=np.uint8)
+        for piece in blocks(size, 1, HUGE_BLOCK):
+            raw[piece] = np.frombuffer(member.read(piece.stop - piece.start), dtype=np.uint8)
+    return np.ascontiguousarray(raw.view(kind).reshape(found, order="F" if by_column else "C"))
+
+
+def _check_header(header: Header) -> None:
+    """Raises KeyError or TypeError where the structure itself is wrong."""
+    _require(_are_texts(header["columns"]) and header["columns"], "its column names are not text")
+    n, k, n_iter, d = header["n"], header["k"], header["n_iter"], len(header["columns"])
+    _require_within("the number of columns", d, 1, MAX_COLUMNS)
+    _require_within("the number of points", n, 1, min(MAX_POINTS, MAX_VALUES // d))
+    _require_within("k", k, 1, limits.MAX_K)
+    _require_within("the number of iterations", n_iter, 1, limits.most_iterations(k, d))
+    _require_within("seed", header["seed"], 0, limits.MAX_SEED)
+    _require_within("n_init", header["n_init"], 1, limits.MAX_STARTS)
+    _require_within("max_iter", header["max_iter"], 1, limits.MAX_ITERATIONS)
+    if header["converged_at"] is not None:
+        _require_within("converged_at", header["converged_at"], 1, n_iter)
+    for key, valid in {
+        "name": isinstance(header["name"], str),
+        "standardized": isinstance(header["standardized"], bool),
+        "tol": type(header["tol"]) in (int, float) and 0 <= header["tol"] < 1,
+        "metric": header["metric"] in METRICS,
+        "init": header["init"] in INITS,
+        "stop_reason": header["stop_reason"] in STOP_REASONS,
+    }.items():
+        _require(valid, f"its {key} cannot be {header[key]!r:.40}")
+    for event in header["empty_clusters"]:
+        for key, size in {"iteration": n_iter, "cluster": k, "point": n}.items():
+            _require_within(f"the {key} of an empty cluster", event[key], 0, size - 1)
+    if (truth := header["truth"]) is not None:
+        named = isinstance(truth["column"], str) and _are_texts(truth["classes"])
+        _require(named, "its classes are not text")
+
+
+def _check_values(trace: Trace) -> None:
+    for name in ("points", "centroids", "offset", "scale", "epsilon", "assign_epsilon"):
+        largest, limit = magnitude(getattr(trace, name)), limits.LARGEST
+        _require(math.isfinite(largest), f"'{name}' holds NaN or infinity")
+        if name in ("points", "centroids") and not METRICS[trace.metric].angular:
+            _require(largest <= limit, f"'{name}' holds a value past the limit of {limit:g}")
+    _require(trace.scale.min() > 0, "a scale is not positive")
+    _require(trace.steps.epsilon.min() >= 0, "an epsilon is negative")
+    if (weights := trace.weights) is not None:
+        whole = (weights == weights.round()) & (weights >= 1) & (weights < _MAX_WEIGHT)
+        _require(whole.all(), "a weight is not a whole number from 1")
+
+
+def _check_indices(trace: Trace) -> None:
+    n, labels = len(trace.points), trace.labels
+    ranges: list[tuple[str, np.ndarray | None, int, int]] = [
+        ("a label", labels.first, 0, trace.k),
+        ("a label", labels.clusters, 0, trace.k),
+        ("a label", trace.start_labels, 0, trace.k),
+        ("a point that switches", labels.points, 0, n),
+        ("a picked point", trace.picks, 0, n),
+        ("a row number", trace.rows, 0, _MAX_ROW),
+    ]
+    if trace.truth:
+        ranges.append(("a class", trace.truth.codes, -1, len(trace.truth.classes)))
+    for what, values, low, end in ranges:
+        if values is not None and len(values):
+            inside = low <= int(values.min()) and int(values.max()) < end
+            _require(inside, f"{what} is out of range")
+
+
+def _check_agreement(trace: Trace) -> None:
+    """That the parts belong together, as far as that holds for any method."""
+    dealt = trace.init == "partition"
+    picked = not dealt and trace.init not in ("given", "external")
+    _require(
+        (trace.picks is not None, trace.start_labels is not None) == (picked, dealt),
+        f"its arrays do not fit the start '{trace.init}'",
+    )
+    labels = trace.labels.first.copy()
+    for i in trace.switched.nonzero()[0][1:].tolist():
+        points, clusters = trace.switches(i)
+        _require(
+            (points[1:] > points[:-1]).all() and (labels[points] != clusters).all(),
+            f"the switches of iteration {i + 1} do not follow from the labels before it",
+        )
+        labels[points] = clusters
+    with np.errstate(over="ignore"):
+        cost = trace.cluster_epsilon().sum()
+    _require(
+        math.isclose(cost, trace.epsilon[-1], rel_tol=1e-6, abs_tol=1e-300),  # but for rounding
+        "its last epsilon does not follow from its points, labels and centroids",
+    )
+
+
+def _require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise _Invalid(complaint)
+
+
+def _require_within(what: str, value: object, low: int, high: int) -> None:
+    _require(
+        type(value) is int and low <= value <= high,
+        f"{what} is {value!r:.40}, outside the limits of {low} to {high:,}",
+    )
+
+
+def _are_texts(values: object) -> bool:
+    return isinstance(values, list) and all(isinstance(value, str) for value in values)
