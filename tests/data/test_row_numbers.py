@@ -134,7 +134,7 @@ def test_an_error_counts_rows_in_the_same_way_but_from_one(either_path):
         read(pd.read_csv(io.BytesIO(content)))
 
 
-def test_the_account_explains_every_row_that_is_no_point(either_path):
+def test_the_report_explains_every_row_that_is_no_point(either_path):
     lines = [HEADER, ",cm,kg", A, ",,", B, "# more", "Z,,4", C, D, "Total,20,24"]
     account = read_bytes("\n".join(lines).encode(), "a.csv").account
     assert (account.rows_read, account.rows_dropped) == (9, 1)

@@ -278,7 +278,7 @@ def test_losing_most_rows_stops_and_names_the_sparse_column():
     assert numeric_columns(content, "a.csv") == ("x", "rare")
 
 
-def test_the_account_tells_what_was_read_and_left():
+def test_the_report_tells_what_was_read_and_left():
     data = read_bytes(b"Pets\n\nid,x,y,kind\n7,1,2,cat\n8,,4,cat\n9,5,6,dog\n", "a.csv", truth=4)
     assert describe(data) == [
         "Read 3 rows from a.csv; dropped 1 with missing values, leaving 2.",
@@ -306,6 +306,6 @@ def test_a_frames_index_is_left_out_wherever_it_was_moved():
     assert data.account.left_out == (("column 3", "row numbers"),)
 
 
-def test_the_account_tells_when_some_rows_are_no_points():
+def test_the_report_tells_when_some_rows_are_no_points():
     data = read_bytes(b"x,y\ncm,kg\n1.5,2\n3.5,1\n", "data.csv")
     assert describe(data)[0] == "Read 3 rows from data.csv, which hold 2 points."

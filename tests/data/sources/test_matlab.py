@@ -67,7 +67,7 @@ def test_every_form_gives_the_same_points(content):
     assert read_mat(content).points.tolist() == X.tolist()
 
 
-def test_x_is_read_before_a_larger_matrix_and_the_account_says_so():
+def test_x_is_read_before_a_larger_matrix_and_the_report_says_so():
     content = mat(Xval=np.vstack([X, X]), X=X)
     data = read_mat(content)
     assert data.columns == ("X1", "X2")
