@@ -25,9 +25,8 @@ from kviz.render.compose.sheet import sheet_page
 from kviz.render.encode.movie import stored_size
 from kviz.story import publish
 from kviz.story.narrate.charts import epsilon_scene
-from kviz.story.narrate.lloyd import Script
 from kviz.story.narrate.stills import still, stills
-from kviz.story.narrate.storyboard import storyboard
+from kviz.story.narrate.storyboard import narrator_of, storyboard
 from kviz.story.style import Style
 from kviz.trace import Trace
 from kviz.words import check_choice
@@ -133,9 +132,9 @@ def save_plot(
     **style: Any,
 ) -> Path:
     """Write one still as .png, .svg or .pdf. `at` is data, start, 3, 3:assign, final or truth."""
-    script = Script(as_trace(trace), Style.of(**style))
-    target = check_output(path, STILL_SUFFIXES, script.trace.path, force=force)
-    return export.write_scene(still(script, at), script.style, target)
+    narrator = narrator_of(as_trace(trace), Style.of(**style))
+    target = check_output(path, STILL_SUFFIXES, narrator.trace.path, force=force)
+    return export.write_scene(still(narrator, at), narrator.style, target)
 
 
 def save_epsilon(
@@ -166,12 +165,12 @@ def save_frames(
     """Write a picture for each iteration (or `per="step"`), of the whole run or `only` of some."""
     check_choice("format", format, [suffix[1:] for suffix in STILL_SUFFIXES])
     target = check_folder(folder)
-    script = Script(as_trace(trace), Style.of(**style))
-    scenes, run = stills(script, per, only), script.trace
+    narrator = narrator_of(as_trace(trace), Style.of(**style))
+    scenes, run = stills(narrator, per, only), narrator.trace
     paths = [target / export.frame_name(scene, run.n_iter, per, f".{format}") for scene in scenes]
     for path in filter(Path.exists, paths):
         check_output(path, STILL_SUFFIXES, run.path, force=force)
-    export.write_frames(scenes, script.style, paths)
+    export.write_frames(scenes, narrator.style, paths)
     if only is None:
         remove_leftovers(export.other_frames(paths))
     return paths
@@ -188,14 +187,14 @@ def save_sheet(
     **style: Any,
 ) -> Path:
     """Write the steps as a grid on one page; with `slides`, as a PDF with one on each page."""
-    script = Script(as_trace(trace), Style.of(**style))
+    narrator = narrator_of(as_trace(trace), Style.of(**style))
     suffixes = (".pdf",) if slides else STILL_SUFFIXES
-    target = check_output(path, suffixes, script.trace.path, force=force)
-    scenes = stills(script, per, only)
+    target = check_output(path, suffixes, narrator.trace.path, force=force)
+    scenes = stills(narrator, per, only)
     if slides:
-        export.write_slides(scenes, script.style, target)
+        export.write_slides(scenes, narrator.style, target)
     else:
-        export.write_page(sheet_page(scenes, script.style), target)
+        export.write_page(sheet_page(scenes, narrator.style), target)
     return target
 
 
@@ -207,8 +206,10 @@ def plot_step(
     **style: Any,
 ) -> Axes:
     """Draw one step into `ax`, or into a new pyplot figure. Iteration 0 is the start."""
-    script = Script(as_trace(trace), Style.of(**style))
-    return export.draw_scene(still(script, iteration, step), script.style, ax)
+    narrator = narrator_of(as_trace(trace), Style.of(**style))
+    return export.draw_scene(
+        still(narrator, iteration, step), narrator.style, ax, narrator.trace.standardized
+    )
 
 
 def plot_epsilon(
@@ -219,5 +220,5 @@ def plot_epsilon(
     **style: Any,
 ) -> Axes:
     """Draw ε by iteration, and mark where it stops falling by `tol` (the run's, or else 1%)."""
-    look = Style.of(**style)
-    return export.draw_scene(epsilon_scene(as_trace(trace), look, sqrt, tol), look, ax)
+    run, look = as_trace(trace), Style.of(**style)
+    return export.draw_scene(epsilon_scene(run, look, sqrt, tol), look, ax, run.standardized)

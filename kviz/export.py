@@ -62,11 +62,11 @@ def check_companions(movie: Path, source: str | None, force: bool) -> list[Path]
     return [check_output(path, [path.suffix], source, force=force) for path in paths]
 
 
-def draw_scene(scene: Scene, style: Style, ax: Axes | None) -> Axes:
+def draw_scene(scene: Scene, style: Style, ax: Axes | None, standardized: bool) -> Axes:
     """Draw into `ax`, or into a new pyplot figure."""
     from kviz.render.mpl.embed import draw_into
 
-    return draw_into(ax, scene, style)
+    return draw_into(ax, scene, style, standardized)
 
 
 def write_scene(scene: Scene, style: Style, path: Path) -> Path:

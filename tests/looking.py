@@ -20,6 +20,11 @@ def scene_of(story, kind, index=0):
     return [scene for scene in story.scenes if scene.kind == kind][index]
 
 
+def overlay_of(scene, kind):
+    """The first panel's overlay of this class, if it has one."""
+    return next((each for each in scene.panels[0].overlays if isinstance(each, kind)), None)
+
+
 def long_run(iterations=300):
     return kviz.record("uniform", 20, n=2000, iterations=iterations)
 

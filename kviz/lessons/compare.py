@@ -14,13 +14,14 @@ from kviz.errors import KvizError
 from kviz.output import ANIMATION_SUFFIXES, StrPath, check_output
 from kviz.story import pace
 from kviz.story.narrate.charts import step_chart, step_curve
-from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.panels import Curve, Panel, Scatter
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style, items
 from kviz.story.theme import INK, MUTED
-from kviz.story.view.view import View, make_view
-from kviz.trace import Trace
+from kviz.story.view.placing import make_view
+from kviz.story.view.view import Measurements, View
+from kviz.trace import Step, Trace
 from kviz.trace.pairing import agreement
 from kviz.words import count, distinct_numbers, listing, number
 
@@ -53,28 +54,27 @@ def compare(
     check_count(len(given))
     runs = [inputs.as_trace(trace) for trace in given]
     target = check_output(path, ANIMATION_SUFFIXES, *(run.path for run in runs), force=force)
-    race = _Race(runs, _names(runs, names), Style.of(**style))
-    return export.write_story(race.storyboard, target, max_size)
+    comparison = _Comparison(runs, _names(runs, names), Style.of(**style))
+    return export.write_story(comparison.storyboard, target, max_size)
 
 
 def check_count(runs: int) -> None:
     if not 2 <= runs <= len(LETTERS):
         raise KvizError(
-            f"A comparison takes 2 to {len(LETTERS)} runs, not {runs}. Give that many traces, or "
-            "on the command line that many values of an option, as in --seed 1,2."
+            f"A comparison takes 2 to {len(LETTERS)} runs, not {runs}.",
+            "Give that many traces, or on the command line that many values of an option, "
+            "as in --seed 1,2.",
         )
 
 
-class _Race:
+class _Comparison:
     def __init__(self, runs: list[Trace], names: list[str], style: Style) -> None:
         _check_same_data(runs)
         self.runs, self.names, self.style = runs, names, style
-        views = _views(runs, style)
-        self.scripts = [
-            Script(run, style, like=views[0] if view is not views[0] else None, view=view)
-            for run, view in zip(runs, views)
-        ]
-        self.longest = max(run.n_iter for run in runs)
+        first, *others = (narrator_of(r, style, view) for r, view in zip(runs, _views(runs, style)))
+        self.narrators = [first, *(other.coloured_like(first) for other in others)]
+        longest = max(runs, key=lambda run: run.n_iter)
+        self.steps, self.longest = longest.steps, longest.n_iter  # which all the runs keep to
         self.comparable = len({(run.metric, run.standardized) for run in runs}) == 1
         self.curves = [
             replace(step_curve(run), name=LETTERS[i], role=(INK, MUTED)[i % 2], dashed=i >= 2)
@@ -93,24 +93,20 @@ class _Race:
     def _scenes(self, skipped: range) -> Iterator[Scene]:
         points = count(len(self.runs[0].points), "point")
         opening = f"{len(self.runs)} runs on the same {points}, each with its starting centroids."
-        starts = [script.start().panels[0] for script in self.scripts]
-        yield self._scene("start", 0, opening, starts, hold=3.0)
+        starts = [narrator.start().panels[0] for narrator in self.narrators]
+        yield self._scene("start", self.steps[0], opening, starts, hold=3.0)
         if self.style.quiz:
             asked = "end with the lowest ε" if self.comparable else "find the better clusters"
             question = f"What happens next? Which run will {asked}?"
-            yield self._scene("question", 0, question, starts, hold=4.0)
-        for i in range(self.longest):
-            if i not in skipped:
-                yield self._step("assign", i)
-                yield self._step("update", i)
-            elif i == skipped[0]:
-                caption = f"Fast-forward through iterations {i + 1:,} to {skipped[-1] + 1:,}."
-                for shown, hold in pace.glimpses(skipped):
-                    yield self._scene(
-                        "forward", 2 * shown + 2, caption, self._after(shown), hold=hold
-                    )
+            yield self._scene("question", self.steps[0], question, starts, hold=4.0)
+        yield from pace.in_order(
+            range(self.longest),
+            lambda i: map(self._step, self.steps.during(i + 1)),
+            skipped,
+            lambda i, hold: self._glimpse(i, skipped, hold),
+        )
         ending = self._scene(
-            "end", 2 * self.longest, self._verdict(), self._after(self.longest), hold=5
+            "end", self.steps[-1], self._verdict(), self._after(self.longest), hold=5
         )
         yield replace(ending, title="The results")
         if all(run.truth for run in self.runs):
@@ -129,12 +125,18 @@ class _Race:
             ending, kind="truth", title="Clusters and classes", caption=caption, panels=panels
         )
 
-    def _step(self, kind: str, i: int) -> Scene:
+    def _glimpse(self, i: int, skipped: range, hold: float) -> Scene:
+        caption = f"Fast-forward through iterations {skipped[0] + 1:,} to {skipped[-1] + 1:,}."
+        last = self.steps.during(i + 1)[-1]
+        return self._scene("forward", last, caption, self._after(i), hold=hold)
+
+    def _step(self, step: Step) -> Scene:
+        kind, i = step.kind, step.iteration - 1
         panels: list[Panel] = [*self._after(i)]
         going = [index for index, run in enumerate(self.runs) if i < run.n_iter]
         moves = False
         for index in going:
-            scene = getattr(self.scripts[index], kind)(i)
+            scene = self.narrators[index].step(self.runs[index].steps[step.index])
             panels[index], moves = scene.panels[0], moves or scene.move > 0
         if kind == "update":
             caption = _update_caption({LETTERS[index]: self.runs[index] for index in going}, i)
@@ -146,35 +148,33 @@ class _Race:
             switches = (f"{self.runs[index].switched[i]:,} in {LETTERS[index]}" for index in going)
             caption = f"Assign: points switch to a nearer centroid, {listing(switches)}."
         move, hold = pace.step_timing(i)
-        reached = 2 * i + (1 if kind == "assign" else 2)
-        return self._scene(kind, reached, caption, panels, move=move * moves, hold=hold)
+        return self._scene(kind, step, caption, panels, move=move if moves else 0, hold=hold)
 
     def _after(self, i: int) -> list[Scatter]:
-        return [script.after(min(i, script.trace.n_iter - 1)) for script in self.scripts]
+        return [narrator.after(min(i, narrator.trace.n_iter - 1)) for narrator in self.narrators]
 
     def _scene(
         self,
         kind: str,
-        reached: int,
+        step: Step,
         caption: str,
         panels: Sequence[Any],
         move: float = 0,
         hold: float = 0,
     ) -> Scene:
-        """`reached` counts the steps that have been taken."""
-        curves = [replace(curve, reached=min(reached, len(curve.x))) for curve in self.curves]
+        """The scene once `step` is done, in each run that has come so far."""
+        curves = [replace(curve, reached=min(step.index, len(curve.x))) for curve in self.curves]
         shown = tuple(
             replace(panel, heading=f"{curve.name}  {name}", status=_status(run, curve))
             for panel, name, run, curve in zip(panels, self.names, self.runs, curves)
         )
         charted = self.comparable and self.style.shows("chart")
         side = (step_chart(curves, self.runs[0].metric, self.style),) if charted else ()
-        iteration = (reached + 1) // 2
+        iteration = step.iteration
         title = f"Iteration {iteration:,}" if iteration else "Start"
-        note = self.scripts[0].view.note
-        about = " · ".join(filter(None, [count(len(self.runs[0].points), "point"), note]))
+        about = count(len(self.runs[0].points), "point"), *self.narrators[0].view.notes
         if all(run.standardized for run in self.runs):
-            about += " · standardized"
+            about += ("standardized",)
         return Scene(kind, title, caption, shown, side, about, iteration, move, hold)
 
     def _verdict(self) -> str:
@@ -219,11 +219,11 @@ def _views(runs: list[Trace], style: Style) -> list[View]:
     for run in runs:
         flat = len(run.columns) <= 2 or style.axes is not None
         if flat or run.standardized == lead.standardized or run.metric == "cosine":
-            views.append(make_view(run, style))
+            views.append(make_view(Measurements.of(run), run.centroids, style))
         else:
             centroids = (run.centroids - lead.offset) / lead.scale
-            stand_in = replace(lead, centroids=centroids, metric=run.metric)
-            views.append(replace(make_view(stand_in, style), trace=run))
+            plane = make_view(replace(Measurements.of(lead), metric=run.metric), centroids, style)
+            views.append(replace(plane, data=Measurements.of(run), centroids=run.centroids))
     return views
 
 
@@ -231,7 +231,7 @@ def _status(run: Trace, curve: Curve) -> str:
     if not (reached := curve.reached):
         return ""
     cost = f"ε = {number(curve.y[reached - 1], 4)}"
-    if reached < 2 * run.n_iter:
+    if reached < len(curve.x):
         return cost
     ending = "converged" if run.stop_reason == "converged" else "stopped"
     return f"{cost} · {ending} after {run.n_iter:,}"

@@ -13,7 +13,7 @@ from kviz import export, inputs
 from kviz.lessons.sweep import SWEEP_KEYWORDS, Sweep, sweep
 from kviz.output import ANIMATION_SUFFIXES, STILL_SUFFIXES, StrPath, check_output
 from kviz.story.narrate.charts import around, labelled, subtitle, y_limits
-from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.pace import paced
 from kviz.story.panels import Chart, Curve, Flag
 from kviz.story.scene import Scene, Storyboard
@@ -52,7 +52,7 @@ class Elbow(Sweep):
         look = Style.of(**style)
         chart = replace(self._cost_chart(len(self.ks), flagged=True), ylabel=self._cost_name)
         scene = replace(self._plot(look), panels=(labelled(chart, look),))
-        return export.draw_scene(scene, look, ax)
+        return export.draw_scene(scene, look, ax, self.traces[0].standardized)
 
     def save(
         self, path: StrPath, *, max_size: int | str | None = None, force: bool = False, **style: Any
@@ -87,13 +87,14 @@ class Elbow(Sweep):
         return Scene("chart", "Choosing k", self.verdict(), charts, subtitle=about)
 
     def _scenes(self, style: Style) -> Iterator[Scene]:
-        scenes, view, hues = [], None, len(style.look.hues)
+        scenes, last = [], None
         for index, trace in enumerate(self.traces):
-            script = Script(trace, style, like=view if trace.k <= hues else None)
-            view = script.view
-            scatter = replace(script.after(trace.n_iter - 1), trails=False)
+            narrator = narrator_of(trace, style)
+            if last and trace.k <= len(style.look.hues):
+                narrator = narrator.coloured_like(last)
+            scatter, last = narrator.ending(), narrator
             side = self._charts(index + 1, flagged=False) if style.shows("chart") else ()
-            about = subtitle(trace, view.note, with_k=False)
+            about = subtitle(trace, *narrator.view.notes, with_k=False)
             scene = Scene("end", f"k = {trace.k}", self._caption(index), (scatter,), side, about)
             scenes.append(replace(scene, kind="choice", hold=2.2 if index < 5 else 1.4))
         yield from scenes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from kviz.lessons.outcomes import RESTART_KEYWORDS, Outcomes, many_starts
 from kviz.output import STILL_SUFFIXES, StrPath, check_output
 from kviz.render.compose.sheet import Cell, grid_page
 from kviz.story.narrate.charts import subtitle
-from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.style import Style
 from kviz.words import count
 
@@ -30,12 +30,11 @@ class Restarts(Outcomes):
         """Write a picture of each outcome, lowest epsilon first, as .png, .svg or .pdf."""
         look = Style.of(**style)
         target = check_output(path, STILL_SUFFIXES, self.best.path, force=force)
-        rows, best = self.table().rows, Script(self.best, look).view
+        rows, best = self.table().rows, narrator_of(self.best, look)
         pictured, cells = self._pictured(), []
         for index in pictured:
             outcome, (_, cost, gap, _, share, seeds, *_, note) = self.outcomes[index], rows[index]
-            script = Script(outcome.trace, look, like=best)
-            scatter = replace(script.after(outcome.trace.n_iter - 1), trails=False)
+            scatter = narrator_of(outcome.trace, look).coloured_like(best).ending()
             caption = f"{count(outcome.count, 'start')} ({share})"
             caption += f", {gap} above the best" if gap else ""
             caption += f". Seed{'s' * (outcome.count > 1)} {seeds}"
@@ -43,7 +42,9 @@ class Restarts(Outcomes):
         title = f"{count(len(self.traces), 'start')}, {count(len(self.outcomes), 'outcome')}"
         if len(pictured) < len(self.outcomes):
             title += f" ({len(pictured)} shown)"
-        export.write_page(grid_page(cells, title, subtitle(self.best, best.note), look), target)
+        export.write_page(
+            grid_page(cells, title, subtitle(self.best, *best.view.notes), look), target
+        )
         return target
 
     def __repr__(self) -> str:

@@ -180,15 +180,15 @@ def blank() -> Dataset:
 
 def in_data_units(view: View, places: Points) -> Points:
     """(m, 2) -> (m, d). A place in a projection stands for the point that is shown nearest it."""
-    trace = view.trace
+    data = view.data
     if view.kind == "projection":
         shown = view.in_unit_square(view.xy) if view.aspect is None else view.xy / view.scale
         wanted = view.in_unit_square(places) if view.aspect is None else places / view.scale
         nearest = [np.hypot(*(shown - place).T).argmin() for place in wanted]
-        return trace.to_data_units(trace.points[nearest])
+        return data.to_data_units(data.points[nearest])
     clustered = np.empty((len(places), len(view.columns)))
     clustered[:, view.columns] = ((places - view.offset) / view.scale)[:, : len(view.columns)]
-    return trace.to_data_units(clustered)
+    return data.to_data_units(clustered)
 
 
 def _edited(

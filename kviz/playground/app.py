@@ -20,7 +20,7 @@ from kviz.playground.presentation import present, preview, style_for
 from kviz.playground.remedies import for_the_page
 from kviz.playground.request import Request
 from kviz.playground.state import State, StateStore, upload_source
-from kviz.story.view.view import make_view
+from kviz.story.narrate.storyboard import narrator_of
 from kviz.trace.files.load import load_bytes
 from kviz.web.payload import payload
 from kviz.words import check_choice, count
@@ -53,7 +53,7 @@ class App:
         self._rendering = threading.Lock()
         # A style that does not suit the data is refused now, and not in the page.
         if trace := present(first).trace:
-            make_view(trace, first.style)
+            narrator_of(trace, first.style)
 
     def page(self) -> Reply:
         return Reply(playground_page(self._first.style).encode(), FORMATS["html"])

@@ -7,17 +7,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from kviz import api
+from kviz.data.dataset import Points
 from kviz.errors import KvizError
+from kviz.methods.space import Space
 from kviz.playground.remedies import for_the_page
 from kviz.playground.state import Extent, State
-from kviz.story.narrate.lloyd import Script
-from kviz.story.narrate.storyboard import storyboard
-from kviz.story.panels import Chart, Panel, Recipe, Scatter
+from kviz.story.narrate.storyboard import narrator_of, storyboard
+from kviz.story.panels import Algorithm, Chart, Panel, Scatter
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
+from kviz.story.view.placing import make_view
 from kviz.story.view.regions import Bounds
-from kviz.story.view.view import View, make_view
+from kviz.story.view.view import Measurements, View
 from kviz.trace import Trace
 from kviz.words import count, number
 
@@ -39,7 +40,7 @@ def present(state: State) -> Presentation:
     except KvizError as error:
         return _points_alone(state, for_the_page(error))
     style = style_for(trace, state.style)
-    view = _view(trace, style, state.extent)
+    view = _view(Measurements.of(trace), trace.centroids, style, state.extent)
     return Presentation(view, storyboard(trace, style, every_step=True, view=view), trace)
 
 
@@ -47,17 +48,19 @@ def preview(state: State, like: Presentation) -> Storyboard:
     """One scene, for a centroid in mid-drag: the regions and colours that this start gives."""
     trace = state.run(iterations=1)
     style = style_for(trace, state.style)
-    view = replace(_view(trace, style, state.extent), slots=like.view.slots)
-    scene = Script(trace, style, view=view).assign(0)
+    view = replace(
+        _view(Measurements.of(trace), trace.centroids, style, state.extent), slots=like.view.slots
+    )
+    scene = narrator_of(trace, style, view).step(trace.steps[1])
     (panel,) = scene.panels
     assert isinstance(panel, Scatter)
     caption = f"With the centroids here, ε is {number(trace.assign_epsilon[0], 4)}. Let go to run."
     scene = replace(
         scene,
         title="Moving a centroid",
-        subtitle="",
+        subtitle=(),
         caption=caption,
-        panels=(replace(panel, colouring=(0, 0)),),
+        panels=(replace(panel, colourings=(panel.colourings[1],) * 2, change=None),),
         side=tuple(_in_mid_drag(side, like) for side in scene.side),
     )
     return Storyboard((scene,), style, caption)
@@ -67,34 +70,38 @@ def _in_mid_drag(panel: Panel, like: Presentation) -> Panel:
     """The preview stops after one iteration, but the run that follows it will not."""
     if isinstance(panel, Chart):
         return replace(panel, future=False)
-    recipes = (side for side in like.story.poster.side if isinstance(side, Recipe))
-    return replace(panel, lines=next(recipes, panel).lines) if isinstance(panel, Recipe) else panel
+    recipes = (side for side in like.story.poster.side if isinstance(side, Algorithm))
+    return (
+        replace(panel, lines=next(recipes, panel).lines) if isinstance(panel, Algorithm) else panel
+    )
 
 
-def style_for(trace: Trace, style: Style) -> Style:
+def style_for(run: Trace | Measurements, style: Style) -> Style:
     """Standardized units last only while the run is standardized."""
-    return style if trace.standardized or style.units == "data" else replace(style, units="data")
+    return style if run.standardized or style.units == "data" else replace(style, units="data")
 
 
 def _points_alone(state: State, problem: str) -> Presentation:
     data, extent = state.data, state.extent
     n, d = data.points.shape
-    # A view belongs to a run, so the simplest run stands in, on one point if there are none.
+    # A view needs a point to find its limits, so a blank sheet lends it one.
     some = data if n else replace(data, points=np.zeros((1, d)), rows=np.zeros(1, np.int64))
-    standardize = state.options["standardize"] is True
-    trace = api.record(replace(some, truth=None), 1, standardize=standardize, max_iter=1)
-    style = style_for(trace, state.style)
-    view = _view(trace, style, extent if n else extent or BLANK)
+    space = Space(some, standardize=state.options["standardize"] is True)
+    values = Measurements(
+        space.points, some.columns, some.rows, space.offset, space.scale, space.standardized
+    )
+    style = style_for(values, state.style)
+    view = _view(values, np.empty((1, 0, d)), style, extent if n else extent or BLANK)
     if not n:
         view = replace(view, xy=view.xy[:0], outline=view.outline[:0])
-    scene = Scene("data", "The data", problem, (Scatter(view),), subtitle=count(n, "point"))
+    scene = Scene("data", "The data", problem, (Scatter(view),), subtitle=(count(n, "point"),))
     return Presentation(
         view, Storyboard((scene,), style, f"A plot of {count(n, 'point')}."), None, problem
     )
 
 
-def _view(trace: Trace, style: Style, extent: Extent | None) -> View:
-    view = make_view(trace, style, farthest=np.inf)  # a centroid stays wherever it is put
+def _view(data: Measurements, centroids: Points, style: Style, extent: Extent | None) -> View:
+    view = make_view(data, centroids, style, farthest=np.inf)  # each stays where it is put
     # A PCA plane turns as points go, so an old extent would no longer hold them.
     if extent is None or not view.columns:
         return view

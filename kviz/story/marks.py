@@ -6,8 +6,10 @@ Positions are in the coordinates of their layer. Sizes are in page units, which 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +20,7 @@ from kviz.story.theme import INK, Theme
 from kviz.story.view.regions import Bounds
 
 Roles = NDArray[np.integer]
+Indices = NDArray[np.integer]
 
 PILL_PAD = (0.5, 0.36)  # around a text's width and size, as shares of its size
 PILL_RADIUS = 0.4
@@ -25,6 +28,10 @@ ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}  # the share of a text left o
 DASH = (5.0, 4.0)  # on, off
 STEPS = 5  # of coverage on an edge; more would look the same and pack larger
 SOLID = 15  # the highest level of coverage; 0 is none
+
+# Where one of `Labels` may stand, best first: how far along its line, and how many steps aside.
+LABEL_ALONG = (0.55, 0.7, 0.4, 0.82, 0.28)
+LABEL_ASIDE = tuple(sorted(product(range(-2, 3), range(-3, 4)), key=lambda xy: math.hypot(*xy)))
 
 
 class Box(NamedTuple):
@@ -152,6 +159,31 @@ class Picture:
 
 Mark = Fills | Bars | Strokes | Dots | Discs | Text | Picture
 Marks = Callable[[float], Sequence[Mark]]
+
+
+@dataclass(frozen=True, eq=False)
+class Trimmed:
+    """Strokes that stop short of their ends, by a length that does not grow with the plot."""
+
+    strokes: Strokes
+    by: float
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Bold texts on plates, each to be put on or beside its line. Earlier ones choose first."""
+
+    texts: tuple[str, ...]
+    starts: Points  # (m, 2)
+    ends: Points
+    pills: Roles
+    size: float
+    avoid: Points  # (p, 2) places to keep clear
+    clearance: float
+
+
+# Where the last two fall depends on the plot's size, so they are placed once that is known.
+OverlayMark = Fills | Bars | Strokes | Dots | Discs | Text | Trimmed | Labels
 
 
 @dataclass(frozen=True, eq=False)

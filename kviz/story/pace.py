@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -42,11 +42,24 @@ def tail(n_iter: int, style: Style) -> range:
     return range(told, n_iter - 1) if n_iter - 1 - told >= 3 else range(0)
 
 
-def glimpses(skipped: range, most: int = FORWARD_FRAMES) -> list[tuple[int, float]]:
-    """The iterations that a fast-forward shows, and for how long. It lasts to read its caption."""
-    shown = np.linspace(skipped[0], skipped[-1], min(len(skipped), most))
-    hold = min(FORWARD_SECONDS, 1.6 + len(shown) / 8) / len(shown)
-    return [(round(i), hold) for i in shown]
+def in_order(
+    iterations: range,
+    told: Callable[[int], Iterable[Scene]],
+    skipped: range,
+    glimpse: Callable[[int, float], Scene],
+    most: int = FORWARD_FRAMES,
+) -> Iterator[Scene]:
+    """The scenes that are `told` of each iteration, with a fast-forward in place of the `skipped`.
+
+    That shows up to `most` of them, each as `glimpse(iteration, seconds)`.
+    """
+    for i in iterations:
+        if i not in skipped:
+            yield from told(i)
+        elif i == skipped[0]:
+            shown = np.linspace(skipped[0], skipped[-1], min(len(skipped), most))
+            seconds = min(FORWARD_SECONDS, 1.6 + len(shown) / 8)  # at least time to read a caption
+            yield from (glimpse(round(j), seconds / len(shown)) for j in shown)
 
 
 def paced(story: Storyboard) -> Storyboard:

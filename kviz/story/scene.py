@@ -8,6 +8,8 @@ from kviz.story.panels import Panel
 from kviz.story.style import Style
 from kviz.story.theme import Theme
 
+SEPARATOR = " · "  # between the parts of a subtitle
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -20,7 +22,7 @@ class Scene:
     caption: str
     panels: tuple[Panel, ...]
     side: tuple[Panel, ...] = ()
-    subtitle: str = ""
+    subtitle: tuple[str, ...] = ()  # its parts, in order of need
     iteration: int = 0  # from 1; 0 before the first
     move: float = 0.0
     hold: float = 0.0
@@ -30,11 +32,11 @@ class Scene:
     def seconds(self) -> float:
         return self.move + self.hold
 
-    def header(self, style: Style) -> tuple[str, str]:
+    def header(self, style: Style) -> tuple[str, tuple[str, ...]]:
         """The title and the subtitle. A user's own title moves the scene's into the subtitle."""
         if style.title is None:
             return self.title, self.subtitle
-        return str(style.title), " · ".join(filter(None, [self.title, self.subtitle]))
+        return str(style.title), (self.title, *self.subtitle)
 
 
 @dataclass(frozen=True, eq=False)

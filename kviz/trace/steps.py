@@ -78,6 +78,10 @@ class Steps(Sequence[Step]):
             raise IndexError(f"The trace has no {kind} step in iteration {iteration}.")
         return self[1 + len(_KINDS) * (iteration - 1) + _KINDS.index(kind)]
 
+    def during(self, iteration: int) -> list[Step]:
+        """The steps of an iteration, from 1."""
+        return [self.of(iteration, kind) for kind in _KINDS]
+
     @property
     def epsilon(self) -> Floats:
         """(len(self) - 1,) the cost after each step but the start."""

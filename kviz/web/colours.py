@@ -41,7 +41,7 @@ def _rule(theme: Theme, scheme: str, selector: str = ".kviz") -> str:
     values = dict(zip(_NEUTRALS, codes)) | {
         "hues": " ".join(codes[FIRST_HUE:tints]),
         "tints": " ".join(codes[tints:]),
-        "on-hues": " ".join(codes[theme.legible_on(role)] for role in range(FIRST_HUE, tints)),
+        "on-roles": " ".join(codes[theme.legible_on(role)] for role in range(tints)),
     }
     variables = "".join(f"--{name}:{value};" for name, value in values.items())
     return f"{selector}{{{variables}color-scheme:{scheme}}}"

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from kviz.errors import KvizError
-from kviz.story.panels import Chart, Curve, Panel, Recipe, Scatter
-from kviz.story.scene import Scene, Storyboard
+from kviz.story.marks import LABEL_ALONG, LABEL_ASIDE
+from kviz.story.panels import Algorithm, Chart, Curve, Panel, Scatter
+from kviz.story.scene import SEPARATOR, Scene, Storyboard
 from kviz.story.theme import SHAPES as MARKERS
 from kviz.story.view.regions import Bounds
 from kviz.story.view.view import View
 from kviz.web.packing import Json, Packer
-from kviz.web.plane import GRID, SHAPES, ladder, on_grid
+from kviz.web.plane import GRID, PLOT, SHAPES, ladder, on_grid
 from kviz.web.scatters import ViewData
 
 
@@ -36,6 +39,9 @@ class _Writer:
         root = {
             "grid": GRID,
             "shapes": SHAPES,
+            "area": math.prod(PLOT),
+            "along": LABEL_ALONG,
+            "aside": LABEL_ASIDE,
             "markers": [np.round(outline, 2).tolist() for outline in markers],
             "description": self._story.description,
             "titled": style.titled,
@@ -53,7 +59,7 @@ class _Writer:
             "kind": scene.kind,
             "name": scene.title,
             "title": title,
-            "subtitle": subtitle,
+            "subtitle": SEPARATOR.join(subtitle),
             "caption": scene.caption,
             "move": round(scene.move * self._stretch, 4),
             "hold": round(scene.hold * self._stretch, 4),
@@ -65,14 +71,14 @@ class _Writer:
         match panel:
             case Scatter(view=view):
                 if view not in self._views:
-                    hues = len(self._style.look.hues)
-                    self._views[view] = ViewData(view, len(self._views), hues, self._packer)
+                    theme = self._style.look
+                    self._views[view] = ViewData(view, len(self._views), theme, self._packer)
                 return self._views[view].panel(panel)
             case Chart():
                 return self._chart(panel)
-            case Recipe():
-                return {"type": "recipe", "lines": panel.lines, "lit": panel.lit}
-        raise KvizError("The player cannot show a photo. Write this one as .gif, .mp4 or .webp.")
+            case Algorithm():
+                return {"type": "algorithm", "lines": panel.lines, "lit": panel.lit}
+        raise KvizError("The player cannot show a photo.", "Write this one as .gif, .mp4 or .webp.")
 
     def _chart(self, chart: Chart) -> Json:
         bounds, flag = chart.bounds, chart.flag

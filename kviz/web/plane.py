@@ -5,12 +5,16 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from kviz.story.marks import Box, Indices, Viewport
+from kviz.story.overlays.base import Stage
+from kviz.story.theme import Theme
 from kviz.story.view.regions import Bounds
 from kviz.story.view.ticks import ticks
 from kviz.story.view.view import View
 
 GRID = 4096
 SHAPES = (0.55, 3.2)  # the least and most width over height that the page gives a plot
+PLOT = (620, 400)  # the size of plot that overlays are made for; the page scales them to its own
 
 Ladder = list[list[tuple[int, str]]]
 
@@ -29,6 +33,14 @@ def widest(view: View) -> Bounds:
     tall, wide = (view.fit(shape, 1) for shape in SHAPES)
     dx, dy = 0.02 * (wide.right - wide.left), 0.02 * (tall.top - tall.bottom)
     return Bounds(wide.left - dx, wide.right + dx, tall.bottom - dy, tall.top + dy)
+
+
+def stage_of(view: View, theme: Theme, shown: Indices) -> Stage:
+    """It reaches as far as the widest plot, at the scale of the usual one."""
+    usual, reach = view.fit(*PLOT), widest(view)
+    width = PLOT[0] * (reach.right - reach.left) / (usual.right - usual.left)
+    height = PLOT[1] * (reach.top - reach.bottom) / (usual.top - usual.bottom)
+    return Stage(view, Viewport(Box(0, 0, width, height), reach), theme, PLOT, shown)
 
 
 def ladder(span: tuple[float, ...], reach: tuple[float, ...], whole: bool = False) -> Ladder:

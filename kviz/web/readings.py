@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kviz.data.dataset import Points
-from kviz.story.panels import Indices
+from kviz.story.marks import Indices
 from kviz.story.view.view import View
 from kviz.web.packing import Json, Packer
 
@@ -22,25 +22,25 @@ _FLOAT_DIGITS = 14
 
 def sent_columns(view: View) -> list[int]:
     """The axes' columns first. Distances need them all, unless the centroids would be too large."""
-    order = list(dict.fromkeys([*view.columns, *range(len(view.trace.columns))]))
-    return order if view.trace.centroids.size <= MOST_CENTRE_VALUES else order[:LISTED]
+    order = list(dict.fromkeys([*view.columns, *range(len(view.data.columns))]))
+    return order if view.centroids.size <= MOST_CENTRE_VALUES else order[:LISTED]
 
 
 def readings(view: View, shown: Indices, states: list[int], packer: Packer) -> Json:
-    trace, columns = view.trace, sent_columns(view)
-    values = trace.to_data_units(trace.points[shown])
+    data, columns = view.data, sent_columns(view)
+    values = data.to_data_units(data.points[shown])
     rounded = [as_decimals(values[:, column]) for column in columns]
     return {
-        "metric": trace.metric,
-        "standardized": trace.standardized,
-        "names": [trace.columns[column] for column in columns[:LISTED]],
-        "width": len(trace.columns),
-        "rowGaps": packer.ints(np.diff(trace.rows[shown], prepend=-1)),
+        "metric": data.metric,
+        "standardized": data.standardized,
+        "names": [data.columns[column] for column in columns[:LISTED]],
+        "width": len(data.columns),
+        "rowGaps": packer.ints(np.diff(data.rows[shown], prepend=-1)),
         "digits": [packer.ints(digits) for digits, _ in rounded],
         "powers": [power for _, power in rounded],
-        "offset": packer.floats(trace.offset[columns]),
-        "scale": packer.floats(trace.scale[columns]),
-        "centres": packer.floats(trace.centroids[..., columns][states]),
+        "offset": packer.floats(data.offset[columns]),
+        "scale": packer.floats(data.scale[columns]),
+        "centres": packer.floats(view.centroids[..., columns][states]),
     }
 
 

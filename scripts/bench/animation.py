@@ -19,8 +19,8 @@ from bench.inputs import blobs
 from bench.measure import Result, best_time
 from kviz.render.compose.composer import Composer
 from kviz.render.mpl.vector import figure_of
-from kviz.story.narrate.lloyd import Script
 from kviz.story.narrate.stills import stills
+from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.style import Style
 
 GIF_TARGETS = {300: 3, 5_000: 3, 100_000: 8, 1_000_000: 15}
@@ -88,7 +88,7 @@ def _mp4(trace: kviz.Trace, folder: Path, about: str) -> Result:
 def _frames(trace: kviz.Trace, folder: Path) -> Result:
     """The peer's figures are built beforehand, so that only `savefig` counts against it."""
     seconds = best_time(lambda: kviz.save_frames(trace, folder / "frames"))
-    scenes = stills(Script(trace, Style()), "iteration", None)
+    scenes = stills(narrator_of(trace, Style()), "iteration", None)
     figures = [figure_of(Composer(Style()).page(scene)) for scene in scenes]
     peer_seconds = best_time(lambda: [figure.savefig(folder / "peer.png") for figure in figures])
     work = f"PNG frames, {len(trace.points):,} points"

@@ -16,8 +16,8 @@ from kviz.render.raster.painter import Painter
 from kviz.render.text import fallback, glyphs
 from kviz.story.choices import OVERLAYS, PRESETS, THEME_NAMES
 from kviz.story.narrate.charts import epsilon_scene
-from kviz.story.narrate.lloyd import Script
 from kviz.story.narrate.stills import stills
+from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.pace import moments
 from kviz.story.style import Style
 from kviz.trace import METRICS
@@ -174,7 +174,9 @@ def test_no_text_overlaps_or_leaves_its_place_and_no_caption_is_cut(awkward_runs
 
 def test_no_text_overlaps_on_a_sheet(awkward_runs):
     for trace in awkward_runs:
-        assert_text_is_clear(sheet_page(stills(Script(trace, Style()), "step", "0-2"), Style()))
+        assert_text_is_clear(
+            sheet_page(stills(narrator_of(trace, Style()), "step", "0-2"), Style())
+        )
 
 
 @pytest.mark.parametrize("overlay", [name for name in OVERLAYS if name not in ("why", "arrows")])

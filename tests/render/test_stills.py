@@ -13,8 +13,8 @@ from PIL import Image
 import kviz
 from kviz.render.compose.composer import Composer
 from kviz.story.marks import Discs
-from kviz.story.narrate.lloyd import Script
 from kviz.story.narrate.stills import still
+from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.style import Style
 from kviz.story.theme import PAPER
 
@@ -65,7 +65,7 @@ def test_a_wrong_range_is_refused(blobs, tmp_path, only, words):
 
 
 def test_a_still_of_an_update_has_the_old_centroids_hollow(blobs):
-    page = Composer(Style()).page(still(Script(blobs, Style()), 1))
+    page = Composer(Style()).page(still(narrator_of(blobs, Style()), 1))
     hollow, solid = (mark for mark in page.layers[-1].marks(1) if isinstance(mark, Discs))
     assert hollow.fill == PAPER
     assert np.array_equal([hollow.xy, solid.xy], blobs.centroids[:2])

@@ -5,9 +5,12 @@ import pytest
 
 import kviz
 from kviz.story.narrate.storyboard import storyboard
+from kviz.story.overlays.background import Regions
+from kviz.story.overlays.centroids import Centroids
+from kviz.story.overlays.explanations import Distances, Guides
 from kviz.story.pace import moments
 from kviz.story.style import Style
-from tests.looking import long_run, scene_of, story_of
+from tests.looking import long_run, overlay_of, scene_of, story_of
 
 
 def kinds(story):
@@ -29,16 +32,21 @@ def test_a_run_is_told_from_the_bare_data_to_a_held_ending(blobs):
 def test_points_change_colour_only_in_assign_steps_and_centroids_move_only_in_updates(blobs):
     for before, scene in pairwise(story_of(blobs).scenes[1:]):
         (last,), (panel,) = before.panels, scene.panels
-        assert panel.colouring[0] == last.colouring[1]
-        assert panel.centroids[0] == last.centroids[1]
-        assert (panel.colouring[0] != panel.colouring[1]) == (scene.kind == "assign")
-        assert (panel.centroids[0] != panel.centroids[1]) == (scene.kind == "update")
+        old, new = overlay_of(before, Centroids), overlay_of(scene, Centroids)
+        assert panel.colourings[0] is last.colourings[1]
+        assert np.array_equal(new.start, old.end)
+        assert (panel.colourings[0] is not panel.colourings[1]) == (scene.kind == "assign")
+        moves = scene.kind == "update" and scene.iteration < blobs.n_iter
+        assert (new.start != new.end).any() == moves
 
 
 def test_regions_stay_while_centroids_move_and_sweep_in_the_next_assign(blobs):
     story = story_of(blobs)
-    assert scene_of(story, "update", 1).panels[0].regions == (1, 1)
-    assert scene_of(story, "assign", 2).panels[0].regions == (1, 2)
+    staying, sweeping = (
+        overlay_of(scene_of(story, *moment), Regions) for moment in (("update", 1), ("assign", 2))
+    )
+    assert np.array_equal(staying.start, blobs.centroids[1]) and staying.end is None
+    assert np.array_equal([sweeping.start, sweeping.end], blobs.centroids[1:3])
 
 
 def test_a_point_turns_when_the_border_reaches_it(blobs):
@@ -55,26 +63,26 @@ def test_a_point_turns_when_the_border_reaches_it(blobs):
 
 def test_the_measured_point_shows_its_true_distances(blobs):
     scene = scene_of(story_of(blobs), "measure")
-    measure = scene.panels[0].measure
-    distances = np.hypot(*(blobs.centroids[0] - blobs.points[measure.point]).T)
+    measure = overlay_of(scene, Distances)
+    distances = np.hypot(*(blobs.centroids[0] - measure.point).T)
     assert [float(text) for text in measure.texts] == pytest.approx(distances, rel=5e-3)
     assert f"Centroid {distances.argmin() + 1} is nearest" in scene.caption
 
 
 def test_the_guides_cross_at_the_means(blobs):
-    starts, _, clusters = scene_of(story_of(blobs), "gather").panels[0].guide_lines()
+    guides = overlay_of(scene_of(story_of(blobs), "gather"), Guides)
     for cluster in range(3):
-        upright, level = starts[clusters == cluster]
+        upright, level = guides.starts[guides.clusters == cluster]
         mean = blobs.points[blobs.labels[0] == cluster].mean(axis=0)
         assert (upright[0], level[1]) == pytest.approx(mean)
 
 
 def test_k_means_plus_plus_is_told_pick_by_pick_with_squared_distances_as_odds():
     trace = kviz.record("blobs", init="k-means++")
-    picks = [scene.panels[0] for scene in story_of(trace).scenes if scene.kind == "pick"]
-    assert [panel.picked for panel in picks] == [1, 2, 3]
+    picks = [scene for scene in story_of(trace).scenes if scene.kind == "pick"]
+    assert [len(overlay_of(scene, Centroids).end) for scene in picks] == [1, 2, 3]
     squares = ((trace.points - trace.centroids[0, 0]) ** 2).sum(axis=1)
-    assert picks[0].odds(picks[0].weights[1]) == pytest.approx(squares / squares.max())
+    assert picks[0].panels[0].weights[1]() == pytest.approx(squares)
 
 
 def test_an_empty_cluster_is_narrated():
@@ -163,7 +171,7 @@ def test_a_short_duration_still_shows_every_scene(blobs):
         ({"colors": ["white"]}, "would not show"),
         ({"hide": "trail"}, "Did you mean 'trails'"),
         ({"axes": "x,z"}, "no column 'z'"),
-        ({"units": "standardized"}, "--standardize"),
+        ({"units": "standardized"}, "standardize=True"),
         ({"colour": "red"}, "Did you mean 'colors'"),
     ],
 )

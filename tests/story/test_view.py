@@ -5,28 +5,33 @@ from sklearn.decomposition import PCA
 import kviz
 from kviz.story.choices import THEME_NAMES
 from kviz.story.narrate.charts import epsilon_scene, settling_iteration
+from kviz.story.narrate.storyboard import narrator_of
+from kviz.story.overlays.background import Regions
 from kviz.story.style import Style
 from kviz.story.theme import INK, MUTED, PAPER, SHAPES, THEMES, contrast
 from kviz.story.view.projection import principal_plane
 from kviz.story.view.ticks import ticks
-from kviz.story.view.view import make_view
-from tests.looking import story_of
+from tests.looking import overlay_of, story_of
 
 POINTS = np.random.default_rng(0).normal(size=(200, 2))
+
+
+def view_of(trace, style):
+    return narrator_of(trace, style).view
 
 
 def test_axes_keep_the_datas_units_when_it_is_standardized():
     data = POINTS * (1, 1000) + (5, 7000)
     trace = kviz.record(data, 2, standardize=True)
-    assert make_view(trace, Style()).xy == pytest.approx(data)
-    assert make_view(trace, Style(units="standardized")).xy == pytest.approx(trace.points)
+    assert view_of(trace, Style()).xy == pytest.approx(data)
+    assert view_of(trace, Style(units="standardized")).xy == pytest.approx(trace.points)
     assert "standardized" in story_of(trace).scenes[0].subtitle
 
 
 def test_the_aspect_is_equal_unless_the_plot_would_be_a_sliver():
-    left, right, bottom, top = make_view(kviz.record(POINTS, 2), Style()).fit(600, 300)
+    left, right, bottom, top = view_of(kviz.record(POINTS, 2), Style()).fit(600, 300)
     assert (right - left) / (top - bottom) == pytest.approx(2)
-    assert make_view(kviz.record(POINTS * (1, 20), 2), Style()).aspect is None
+    assert view_of(kviz.record(POINTS * (1, 20), 2), Style()).aspect is None
 
 
 @pytest.mark.parametrize("d", [3, 30, 300])
@@ -42,11 +47,11 @@ def test_the_plane_is_that_of_the_first_two_principal_components(d):
 def test_a_projection_draws_no_region_that_could_contradict_a_point(axes):
     trace = kviz.record([[0, 0, 0], [1, 0, 10], [0.9, 0, 0]], init=[[0, 0, 0], [1, 0, 10]])
     assert trace.labels[0][2] == 0
-    assert all(scene.panels[0].regions is None for scene in story_of(trace, axes=axes).scenes)
+    assert not any(overlay_of(scene, Regions) for scene in story_of(trace, axes=axes).scenes)
 
 
 def test_one_column_is_piled_on_a_number_line():
-    view = make_view(kviz.record([1, 1, 1, 5, 9], 2), Style())
+    view = view_of(kviz.record([1, 1, 1, 5, 9], 2), Style())
     assert view.xy[:, 0].tolist() == [1, 1, 1, 5, 9]
     assert sorted(view.xy[:, 1]) == [1, 1, 1, 2, 3]
     assert not view.track[..., 1].any()
@@ -55,7 +60,7 @@ def test_one_column_is_piled_on_a_number_line():
 @pytest.mark.parametrize("k", [15, 50, 120])
 def test_neighbouring_clusters_differ_in_colour_and_shape(k):
     trace = kviz.record("uniform", k, n=3000)
-    slots = make_view(trace, Style()).slots
+    slots = view_of(trace, Style()).slots
     distances = np.linalg.norm(trace.points[:, None] - trace.centroids[-1], axis=2)
     for own, next_nearest in np.unique(distances.argsort(axis=1)[:, :2], axis=0):
         assert (slots[own] - slots[next_nearest]) % len(SHAPES)

@@ -163,8 +163,9 @@ def test_the_nearest_distance_is_written_in_its_colour_even_in_a_crowd(read, bro
     reader = read(kviz.record(crowd, init=crowd[:4] + 0.03), **browser)
     index = reader.index("measure")
     (panel,) = reader.story.scenes[index].panels
-    x, y = written(reader, index)[panel.measure.texts[panel.measure.nearest]]
-    hue = HUES[panel.view.slots[panel.measure.nearest]]
+    distances = panel.overlays[-1]
+    x, y = written(reader, index)[distances.texts[distances.nearest]]
+    hue = HUES[panel.view.slots[distances.nearest]]
     assert (colours_at(reader.pixels(), np.array([[x, y - 8.5]])) == hue).all()
 
 

@@ -12,13 +12,16 @@ from kviz.errors import KvizError
 from kviz.lessons.quantize.palette import nearest_colour
 from kviz.lessons.quantize.photos import Photograph
 from kviz.story import pace
+from kviz.story.colouring import Colouring
 from kviz.story.narrate.summary import stop_sentence
+from kviz.story.overlays.centroids import Centroids
 from kviz.story.panels import Photo, Scatter, Swatches
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
 from kviz.story.theme import Theme
-from kviz.story.view.view import make_view
-from kviz.trace import Trace
+from kviz.story.view.placing import make_view
+from kviz.story.view.view import Measurements
+from kviz.trace import METRICS, Trace
 from kviz.words import count, distinct_numbers, number
 
 MOST_COLOURS = 240  # a frame has 255, and its text and axes need the rest
@@ -31,17 +34,17 @@ _PLOTTED = 2_500  # pixels
 def check_colours(k: int) -> None:
     if k > MOST_COLOURS:
         raise KvizError(
-            f"An animation shows {MOST_COLOURS} colours, not {k}. Lower k, or write only a .png."
+            f"An animation shows {MOST_COLOURS} colours, not {k}.", "Lower k, or write only a .png."
         )
 
 
 def recolouring(photo: Photograph, trace: Trace, style: Style) -> Storyboard:
     check_colours(trace.k)
     about = f"k-means reduces a picture to {count(trace.k, 'colour')}."
-    return pace.paced(Storyboard(tuple(_Darkroom(photo, trace, style).scenes()), style, about))
+    return pace.paced(Storyboard(tuple(_Recolouring(photo, trace, style).scenes()), style, about))
 
 
-class _Darkroom:
+class _Recolouring:
     def __init__(self, photo: Photograph, trace: Trace, style: Style) -> None:
         self.trace, self.style = trace, style
         small = Image.fromarray(photo.rgb)
@@ -52,12 +55,11 @@ class _Darkroom:
         self.seen = np.asarray(small.convert("RGBA").getchannel("A")) >= 128
         pixels = photo.visible()
         self.sample = pixels[np.random.default_rng(0).integers(len(pixels), size=_PLOTTED)]
-        # With the last state twice, the sample is also assigned to the final palette.
-        followed = Trace.from_centroids(self.sample, [*trace.centroids, trace.centroids[-1]])
-        view = make_view(followed, replace(style, axes=None))
+        plotted = Measurements.plain(self.sample.astype(float), trace.columns)
+        view = make_view(plotted, trace.centroids, replace(style, axes=None))
         self.view = replace(view, slots=np.arange(trace.k), aspect=None)
         height, width, _ = photo.rgb.shape
-        self.about = f"k = {trace.k} · {width:,} × {height:,} pixels"
+        self.about = f"k = {trace.k}", f"{width:,} × {height:,} pixels"
         costs = np.append(trace.assign_epsilon, trace.epsilon[-1])
         self.errors = np.sqrt(
             costs / len(pixels)
@@ -68,13 +70,16 @@ class _Darkroom:
         yield self._original(f"Each pixel is a point in RGB space. k-means will choose {colours}.")
         opening = f"The palette starts with {colours}, and each pixel takes the nearest."
         yield self._state("start", "Start", opening, 0, 2.4)
-        for i in range(1, min(_TOLD, last - 1) + 1):
+
+        def told(i: int) -> Iterator[Scene]:
             caption = f"Each colour moves to the mean of its pixels. {self._error(i - 1, i)}"
             yield self._state("update", f"Iteration {i}", caption, i, 2.2 if i < 3 else 1.3)
-        if skipped := range(_TOLD + 1, last):
+
+        def glimpse(i: int, hold: float) -> Scene:
             caption = f"Fast-forward to iteration {last:,}. {self._error(_TOLD, last)}"
-            for i, hold in pace.glimpses(skipped, _GLIMPSES):
-                yield self._state("forward", f"Iteration {i:,}", caption, i, hold)
+            return self._state("forward", f"Iteration {i:,}", caption, i, hold)
+
+        yield from pace.in_order(range(1, last), told, range(_TOLD + 1, last), glimpse, _GLIMPSES)
         yield self._state("end", colours, self._ending(), last, 4.5)
 
     def _ending(self) -> str:
@@ -91,16 +96,21 @@ class _Darkroom:
     def _original(self, caption: str) -> Scene:
         fine = self.small.quantize(MOST_COLOURS).getpalette() or []
         palette = np.reshape(fine, (-1, 3))[:MOST_COLOURS]
-        trace = Trace.from_centroids(self.sample, [palette, palette])
-        scatter = Scatter(replace(self.view, trace=trace, slots=np.arange(len(palette))), (0, 0))
-        return self._scene("data", "The picture", caption, palette, scatter, (), 2.6)
+        return self._scene("data", "The picture", caption, palette, self._plot(palette), (), 2.6)
 
     def _state(self, kind: str, title: str, caption: str, i: int, hold: float) -> Scene:
-        scatter = Scatter(self.view, (i, i), (i, i), numbers=False)
+        places = self.view.track[i]
+        scatter = self._plot(self.trace.centroids[i], Centroids(places, places, numbers=False))
         order = np.argsort(self.trace.centroids[-1].sum(axis=1), kind="stable")
         return self._scene(
             kind, title, caption, self.trace.centroids[i], scatter, tuple(order.tolist()), hold
         )
+
+    def _plot(self, palette: np.ndarray, *overlays: Centroids) -> Scatter:
+        """The sample of pixels, each in its nearest colour."""
+        nearest = METRICS["euclidean"].nearest(self.sample, palette)
+        colouring = Colouring([nearest], 0, np.arange(len(palette)))
+        return Scatter(self.view, (colouring, colouring), overlays)
 
     def _scene(
         self,

@@ -7,19 +7,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from kviz.data import Dataset, ReadReport
 from kviz.lessons.worksheet.blocks import Plot
 from kviz.lessons.worksheet.problem import NAMES, Problem
 from kviz.lessons.worksheet.solution import ExactIteration
 from kviz.render.compose.composer import Composer
 from kviz.render.text.glyphs import width
+from kviz.story.colouring import Colouring
 from kviz.story.marks import Box, Discs, Layer, Mark, Strokes, Text, Viewport
+from kviz.story.overlays.background import Regions
+from kviz.story.overlays.base import GROUND, Frames, Overlay, Stage, standing
+from kviz.story.overlays.centroids import Arrows, Centroids
 from kviz.story.panels import Scatter
 from kviz.story.style import Style
 from kviz.story.theme import FAINT, INK
-from kviz.story.view.view import View, make_view
-from kviz.trace import Trace
-from kviz.trace.labels import LabelHistory
+from kviz.story.view.placing import make_view
+from kviz.story.view.view import Measurements, View
 
 _NAME_SIZE = 14.0
 _DOT = 6.0
@@ -28,18 +30,24 @@ _DIRECTIONS = np.radians([-45, -135, 45, 135, 0, 180, -90, 90])
 
 def plots_of(problem: Problem, steps: list[ExactIteration], style: Style) -> list[Plot]:
     """The start, then each iteration."""
-    trace = _trace(problem, steps)
+    suffix = " (standardized)" if problem.scaled_from else ""
+    columns = tuple(name + suffix for name in problem.columns)
+    data = Measurements.plain(np.array(problem.points, dtype=float), columns, problem.metric.name)
+    centroids = np.array([problem.start, *(step.after for step in steps)], dtype=float)
     # A student can mark a centroid on two of the columns, but not on a PCA plane.
-    if style.axes is None and len(trace.columns) > 2:
-        style = replace(style, axes=trace.columns[:2])
-    view = replace(make_view(trace, style), slots=np.arange(problem.k) % len(style.look.hues))
+    if style.axes is None and len(columns) > 2:
+        style = replace(style, axes=columns[:2])
+    slots = np.arange(problem.k) % len(style.look.hues)
+    view = replace(make_view(data, centroids, style), slots=slots)
     view = _flattened(view) if view.kind == "line" else view
-    plots = [
-        Plot("start", "The points and the starting centroids", Scatter(view, centroids=(0, 0)))
-    ]
-    for i in range(len(steps)):
-        regions = None if view.kind == "projection" else (i, i)
-        panel = Scatter(view, (i, i), (i, i + 1), regions, arrows=True)
+
+    start = Scatter(view, overlays=(_GraphPaper(), Centroids(view.track[0], view.track[0])))
+    plots = [Plot("start", "The points and the starting centroids", start)]
+    for i, step in enumerate(steps):
+        ground = _GraphPaper() if view.kind == "projection" else Regions(centroids[i])
+        old, new = view.track[i : i + 2]
+        clusters = Colouring([np.array(step.labels)], 0, slots)
+        panel = Scatter(view, (clusters, clusters), (ground, Arrows(old, new), Centroids(old, new)))
         about = f"The clusters of iteration {i + 1}, and how their centroids move"
         plots.append(Plot(f"iteration-{i + 1}", about, panel))
     return plots
@@ -48,8 +56,7 @@ def plots_of(problem: Problem, steps: list[ExactIteration], style: Style) -> lis
 def plot_layers(plot: Plot, box: Box, style: Style, scale: float) -> list[Layer]:
     *framing, scatter = Composer(style, scale).panel(plot.panel, box, style.look, ())
     marks = list(scatter.marks(1.0))
-    ruled = [_squares(scatter.viewport, plot.panel)] if plot.panel.regions is None else []
-    marks = [*ruled, *marks, *_names(plot.panel, scatter.viewport, marks)]
+    marks += _names(plot.panel, scatter.viewport, marks)
     return [*framing, Layer(scatter.viewport, lambda t: marks)]
 
 
@@ -62,32 +69,24 @@ def _flattened(view: View) -> View:
     return replace(view, xy=xy, track=track, bounds=bounds, ylabel="", outline=view.outline[:0])
 
 
-def _trace(problem: Problem, steps: list[ExactIteration]) -> Trace:
-    """With the key's own labels, which floats may not give at a tie."""
-    n, suffix = len(problem.points), " (standardized)" if problem.scaled_from else ""
-    columns = tuple(name + suffix for name in problem.columns)
-    data = Dataset(np.array(problem.points, dtype=float), columns, np.arange(n), ReadReport(n))
-    history = np.array([problem.start, *(step.after for step in steps)], dtype=float)
-    labels = np.array([step.labels for step in steps], dtype=np.uint8)
-    moved = [np.flatnonzero(row).astype(np.uint32) for row in labels[1:] != labels[:-1]]
-    switches = [(points, row[points]) for points, row in zip(moved, labels[1:])]
-    trace = Trace.from_centroids(data, history, metric=problem.metric.name)
-    return replace(trace, labels=LabelHistory.of(labels[0], switches))
+class _GraphPaper(Overlay):
+    """To read points off, and to mark centroids on."""
+
+    depth = GROUND
+
+    def marks(self, stage: Stage) -> Frames:
+        left, right, bottom, top = stage.viewport.limits
+        lines = [[[x, bottom], [x, top]] for x in _rules(left, right)]
+        if stage.view.kind != "line":
+            lines += [[[left, y], [right, y]] for y in _rules(bottom, top)]
+        ends = np.array(lines)
+        return standing(Strokes(ends[:, 0], ends[:, 1], FAINT, 0.7, opacity=0.7))
 
 
-def _squares(viewport: Viewport, panel: Scatter) -> Strokes:
-    """Graph paper, to read points off and to mark centroids on."""
-
-    def rules(low: float, high: float) -> np.ndarray:
-        step = 10.0 ** math.floor(math.log10((high - low) / 3.5))
-        return np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
-
-    left, right, bottom, top = viewport.limits
-    lines = [[[x, bottom], [x, top]] for x in rules(left, right)]
-    if panel.view.kind != "line":
-        lines += [[[left, y], [right, y]] for y in rules(bottom, top)]
-    ends = np.array(lines)
-    return Strokes(ends[:, 0], ends[:, 1], FAINT, 0.7, opacity=0.7)
+def _rules(low: float, high: float) -> np.ndarray:
+    """The multiples of the power of ten that gives at least three."""
+    step = 10.0 ** math.floor(math.log10((high - low) / 3.5))
+    return np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
 
 
 def _names(panel: Scatter, viewport: Viewport, marks: list[Mark]) -> list[Text]:

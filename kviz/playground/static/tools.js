@@ -22,7 +22,7 @@ function locator({ plot, view, panel }, grid) {
       [plot.right, plot.top],
     ].map(inAxes),
     radius: [[(ERASER / plot.dx) * unit[0], (ERASER / -plot.dy) * unit[1]]],
-    iteration: panel.centroids?.[1],
+    iteration: panel.state,
     places: pixels.map(inAxes),
     ...more,
   });

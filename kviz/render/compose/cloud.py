@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.story.marks import SOLID, Dots, Mark, Picture, Viewport
-from kviz.story.panels import Colouring, Indices, Scatter
+from kviz.story.colouring import Colouring, slots_of
+from kviz.story.marks import SOLID, Dots, Indices, Mark, Picture, Viewport
+from kviz.story.overlays.base import Stage
+from kviz.story.panels import Scatter, Weights
 from kviz.story.theme import PLAIN, SHAPES, Theme
 from kviz.story.view.view import View
 
-MOST_MARKERS = 20_000
-
 _CELL = 2  # page units along the side of a density cell
 _FAINTEST = 4  # the level of a lone point's cell
-_BLOCK = 1 << 16
+_BLOCK = 1 << 16  # points that are binned at once
 
 Slots = NDArray[np.integer]
 
@@ -24,24 +24,20 @@ Slots = NDArray[np.integer]
 class Cloud:
     """Where the points fall is worked out once; colouring them then costs the same for any n."""
 
-    def __init__(self, view: View, viewport: Viewport, scale: float) -> None:
-        n = len(view.xy)
-        self.dense = n > MOST_MARKERS
-        roominess = np.clip((viewport.box.width * viewport.box.height / 2e5) ** 0.3, 0.55, 1.15)
-        self.radius = float(
-            np.interp(np.log10(n), [1, 2.5, 3.7, 4.3], [6, 3.4, 1.7, 1.1]) * roominess
-        )
-        self._coloured: dict[tuple[Colouring, Theme], tuple[Slots, Mark]] = {}
+    def __init__(self, stage: Stage, scale: float) -> None:
+        view, viewport = stage.view, stage.viewport
+        self.dense, self.radius = stage.dense, stage.point_radius
+        self._coloured: dict[tuple[Colouring | None, Theme], tuple[Slots, Mark]] = {}
         self._shown: Indices  # the points that are drawn, or that stand for their cells
         if self.dense:
             self._bin(view, viewport, scale)
         else:
-            self._shown, self._xy = np.arange(n), view.xy
+            self._shown, self._xy = np.arange(len(view.xy)), view.xy
 
     def marks(self, panel: Scatter, theme: Theme) -> Callable[[float], Sequence[Mark]]:
-        before, after = panel.colouring
-        old, _ = self._colour(panel, before, theme)
-        new, whole = self._colour(panel, after, theme)
+        before, after = panel.colourings
+        old, _ = self._colour(before, theme)
+        new, whole = self._colour(after, theme)
         if panel.weights != (None, None):
             return self._weighted(panel, new, theme)
         turning = np.flatnonzero(old != new)
@@ -64,9 +60,9 @@ class Cloud:
         still = self._dots(staying, new[staying], theme)
         return lambda t: [whole] if t >= 1 else [still, self._dots(turning, slots_at(t), theme)]
 
-    def _colour(self, panel: Scatter, colouring: Colouring, theme: Theme) -> tuple[Slots, Mark]:
+    def _colour(self, colouring: Colouring | None, theme: Theme) -> tuple[Slots, Mark]:
         if (colouring, theme) not in self._coloured:
-            slots = panel.slots(colouring, len(theme.hues), self._shown)
+            slots = slots_of(colouring, self._shown)
             self._coloured = dict(list(self._coloured.items())[-1:])
             self._coloured[colouring, theme] = slots, self._mark(slots, theme)
         return self._coloured[colouring, theme]
@@ -74,11 +70,8 @@ class Cloud:
     def _weighted(
         self, panel: Scatter, slots: Slots, theme: Theme
     ) -> Callable[[float], list[Mark]]:
-        """A point's area, or its cell's strength, follows its odds of being picked."""
-        even = np.full(len(slots), 0.25)
-        before, after = (
-            even if (odds := panel.odds(j)) is None else odds[self._shown] for j in panel.weights
-        )
+        """A point's area, or its cell's strength, follows its weight."""
+        before, after = map(self._shares, panel.weights)
 
         def at(t: float) -> list[Mark]:
             odds = before + (after - before) * t
@@ -90,6 +83,13 @@ class Cloud:
             ]
 
         return at
+
+    def _shares(self, weights: Weights | None) -> NDArray[np.floating]:
+        """Of the greatest weight, whose point is drawn twice as wide as usual."""
+        if weights is None:
+            return np.full(len(self._shown), 0.25)
+        values = weights()
+        return values[self._shown] / values.max()
 
     def _mark(self, slots: Slots, theme: Theme) -> Mark:
         return self._picture(slots, theme) if self.dense else self._dots(self._shown, slots, theme)

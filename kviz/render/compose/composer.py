@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 from kviz.render.compose import lettering
 from kviz.render.compose.axes import Axes, frame
 from kviz.render.compose.chart import chart_marks
+from kviz.render.compose.cloud import Cloud
 from kviz.render.compose.layout import lay_out, scale_for
 from kviz.render.compose.photo import photo_layer, swatches_layer
-from kviz.render.compose.scatter import Stage
+from kviz.render.compose.scatter import scatter_marks
 from kviz.story.marks import Box, Layer, Mark, Page
-from kviz.story.panels import Chart, Panel, Photo, Recipe, Scatter, Swatches
+from kviz.story.overlays.base import Stage
+from kviz.story.panels import Algorithm, Chart, Panel, Photo, Scatter, Swatches
 from kviz.story.scene import Scene
 from kviz.story.style import Style
 from kviz.story.theme import MUTED, Theme
@@ -53,8 +55,8 @@ class Composer:
 
     def panel(self, panel: Panel, box: Box, theme: Theme, among: Sequence[Panel]) -> list[Layer]:
         """`among` are the panels of its row or grid, which all keep the same room for headings."""
-        if isinstance(panel, Recipe):
-            return [self.written(box, lettering.recipe, panel)]
+        if isinstance(panel, Algorithm):
+            return [self.written(box, lettering.algorithm, panel)]
         layers = []
         if any(getattr(other, "heading", "") for other in among):
             line, box = lettering.first_line(box)
@@ -81,8 +83,9 @@ class Composer:
         axes = Axes(view.fit, view.xlabel, view.ylabel, self.style.shows("ticks"))
         axes = replace(axes, counts_y=view.kind == "line")
         framing, viewport = self._shared((view, box), lambda: frame(box, axes, self.scale))
-        stage = self._shared((view, viewport), lambda: Stage(view, viewport, self.scale))
-        return [framing, Layer(viewport, stage.marks(panel, theme))]
+        stage = self._shared((view, viewport, theme), lambda: Stage(view, viewport, theme))
+        cloud = self._shared((view, viewport), lambda: Cloud(stage, self.scale))
+        return [framing, Layer(viewport, scatter_marks(panel, stage, cloud))]
 
     def _chart(self, chart: Chart, box: Box) -> list[Layer]:
         axes = Axes(lambda *_: chart.bounds, chart.xlabel, chart.ylabel, boxed=False, whole_x=True)

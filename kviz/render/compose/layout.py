@@ -9,7 +9,7 @@ import numpy as np
 
 from kviz.render.text.fitting import leading
 from kviz.story.marks import Box
-from kviz.story.panels import Chart, Panel, Recipe, Swatches
+from kviz.story.panels import Algorithm, Chart, Panel, Swatches
 
 _SMALLEST_SCALE = 0.7  # below it text is too small to read, so parts are left out instead
 _CAPTION_LETTERS = 140
@@ -78,7 +78,7 @@ def _beside(body: Box, side: tuple[Panel, ...], count: int) -> tuple[Box, tuple[
     for index, panel in enumerate(side):
         rest = len(side) - index
         height = column.height / rest
-        if isinstance(panel, Recipe):
+        if isinstance(panel, Algorithm):
             height = min(36 * len(panel.lines), 0.42 * column.height if rest > 1 else math.inf)
         elif isinstance(panel, Swatches):
             height = max(0.24 * column.height, 88)
@@ -98,7 +98,7 @@ def _beneath(body: Box, side: tuple[Panel, ...]) -> tuple[Box, tuple[Box | None,
         return body.inset(bottom=row.height + 8), grid(row, len(side), aspect=0.01)
     boxes: list[Box | None] = []
     for panel in reversed(side):
-        height = {Recipe: 32, Swatches: 60}.get(type(panel)) or max(118, 0.24 * body.height)
+        height = {Algorithm: 32, Swatches: 60}.get(type(panel)) or max(118, 0.24 * body.height)
         boxes.append(body._replace(top=body.bottom - height))
         body = body.inset(bottom=height + 4)
     return body, tuple(reversed(boxes))

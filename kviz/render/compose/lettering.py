@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from kviz.render.text.fitting import cut, fit, leading, wrap
 from kviz.render.text.glyphs import width
 from kviz.story.marks import PILL_PAD, Box, Dots, Mark, Text
-from kviz.story.panels import Recipe
+from kviz.story.panels import Algorithm
+from kviz.story.scene import SEPARATOR
 from kviz.story.theme import INK, MUTED, PAPER, SHAPES, Theme
 
 _HEADING_LINE = 24
@@ -18,7 +21,7 @@ def first_line(box: Box) -> tuple[Box, Box]:
     return box._replace(bottom=box.top + _HEADING_LINE), box.inset(top=_HEADING_LINE)
 
 
-def header(box: Box, title: str, subtitle: str) -> list[Mark]:
+def header(box: Box, title: str, subtitle: Sequence[str]) -> list[Mark]:
     if box.height > 50:  # narrow: the subtitle goes beneath
         heading, size = fit(title, 22, box.width, bold=True)
         about, small = _leading_parts(subtitle, 13.5, box.width)
@@ -27,7 +30,7 @@ def header(box: Box, title: str, subtitle: str) -> list[Mark]:
             Text(box.left, box.top + 41, about, small, MUTED),
         ]
     large, small = (26.0, 14.5) if box.height > 40 else (19.0, 12.5)
-    needed = width(" · ".join(subtitle.split(" · ")[:3]), 0.92 * small) + 25
+    needed = width(SEPARATOR.join(subtitle[:3]), 0.92 * small) + 25
     spared = min(needed, 0.36 * box.width) * (box.height > 40)
     heading, size = fit(title, large, box.width - spared, bold=True)
     about, small = _leading_parts(subtitle, small, box.width - width(heading, size, True) - 24)
@@ -38,11 +41,13 @@ def header(box: Box, title: str, subtitle: str) -> list[Mark]:
     ]
 
 
-def _leading_parts(subtitle: str, size: float, room: float) -> tuple[str, float]:
-    """As many whole parts of "a · b · c" as fit."""
-    while (fitted := fit(subtitle, size, room))[0] != subtitle and subtitle:
-        subtitle = subtitle.rpartition(" · ")[0]
-    return fitted
+def _leading_parts(subtitle: Sequence[str], size: float, room: float) -> tuple[str, float]:
+    """As many whole parts as fit, and the size at which they do."""
+    for parts in range(len(subtitle), 0, -1):
+        text = SEPARATOR.join(subtitle[:parts])
+        if (fitted := fit(text, size, room))[0] == text:
+            return fitted
+    return fit("", size, room)
 
 
 def caption(box: Box, text: str, size: float, lowered: float = 0.5) -> list[Mark]:
@@ -54,7 +59,7 @@ def caption(box: Box, text: str, size: float, lowered: float = 0.5) -> list[Mark
     ]
 
 
-def recipe(box: Box, panel: Recipe) -> list[Mark]:
+def algorithm(box: Box, panel: Algorithm) -> list[Mark]:
     """A line for each step; in a low box, a word for each, side by side."""
     count, low = len(panel.lines), box.height < 60
     room, rise = (box.width / count, box.height) if low else (box.width, box.height / count)

@@ -36,14 +36,16 @@ def sheet_page(scenes: Sequence[Scene], style: Style) -> Page:
         )
     cells = [
         Cell(
-            scene.title + f": {scene.kind}" * bool(scene.iteration), scene.caption, scene.panels[0]
+            f"{scene.title}: {scene.kind}" if scene.iteration else scene.title,
+            scene.caption,
+            scene.panels[0],
         )
         for scene in scenes
     ]
     return grid_page(cells, "k-means, step by step", scenes[0].subtitle, style)
 
 
-def grid_page(cells: Sequence[Cell], title: str, subtitle: str, style: Style) -> Page:
+def grid_page(cells: Sequence[Cell], title: str, subtitle: Sequence[str], style: Style) -> Page:
     """The page grows with the number of cells, unless the style has a size of its own."""
     pixels, scale = _page_size(len(cells), style)
     composer, theme = Composer(style, scale), style.look

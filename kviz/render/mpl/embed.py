@@ -12,10 +12,12 @@ from matplotlib.ticker import MaxNLocator
 
 from kviz.errors import KvizError
 from kviz.render.compose.chart import chart_marks
-from kviz.render.compose.scatter import Stage
+from kviz.render.compose.cloud import Cloud
+from kviz.render.compose.scatter import scatter_marks
 from kviz.render.mpl.artists import Artists
 from kviz.render.text import fallback, glyphs
 from kviz.story.marks import Box, Mark, Viewport
+from kviz.story.overlays.base import Stage
 from kviz.story.panels import Chart, Scatter
 from kviz.story.scene import Scene
 from kviz.story.style import Style
@@ -24,7 +26,8 @@ from kviz.story.theme import PAPER, to_hex
 _UNIT = 0.72  # points in a page unit
 
 
-def draw_into(ax: Axes | None, scene: Scene, style: Style) -> Axes:
+def draw_into(ax: Axes | None, scene: Scene, style: Style, standardized: bool) -> Axes:
+    """There is no room for a subtitle, so the title says if the run is `standardized`."""
     if ax is None:
         import matplotlib.pyplot as plt
 
@@ -38,7 +41,8 @@ def draw_into(ax: Axes | None, scene: Scene, style: Style) -> Axes:
     if isinstance(panel, Scatter):
         view = panel.view
         viewport = Viewport(box, view.fit(box.width, box.height))
-        marks = Stage(view, viewport, 1.0).marks(panel, style.look)(1.0)
+        stage = Stage(view, viewport, style.look)
+        marks = scatter_marks(panel, stage, Cloud(stage, 1.0))(1.0)
         labels = view.xlabel, view.ylabel
         if view.aspect is not None:
             ax.set_aspect(view.aspect)
@@ -63,8 +67,8 @@ def draw_into(ax: Axes | None, scene: Scene, style: Style) -> Axes:
     ax.set_xlabel(**_literal("xlabel", labels[0]))
     ax.set_ylabel(**_literal("ylabel", labels[1]))
     if style.titled:
-        standardized = " (standardized)" * ("standardized" in scene.subtitle)
-        ax.set_title(**_literal("label", style.title or scene.title + standardized))
+        title = f"{scene.title} (standardized)" if standardized else scene.title
+        ax.set_title(**_literal("label", style.title or title))
     return ax
 
 

@@ -35,8 +35,9 @@ def around(values: Points, headroom: float = 0.22) -> tuple[float, float]:
 
 def step_curve(trace: Trace) -> Curve:
     """ε after every step: an iteration's assign step stands half-way to its update."""
-    epsilon = np.column_stack([trace.assign_epsilon, trace.epsilon]).ravel()
-    return Curve(np.arange(1, len(epsilon) + 1) / 2, epsilon, reached=0)
+    epsilon = trace.steps.epsilon
+    per_iteration = len(epsilon) / trace.n_iter
+    return Curve(np.arange(1, len(epsilon) + 1) / per_iteration, epsilon, reached=0)
 
 
 def step_chart(curves: Sequence[Curve], metric: str, style: Style) -> Chart:
@@ -103,9 +104,11 @@ def labelled(chart: Chart, style: Style) -> Chart:
     )
 
 
-def subtitle(trace: Trace, note: str = "", with_k: bool = True) -> str:
+def subtitle(trace: Trace, *notes: str, with_k: bool = True) -> tuple[str, ...]:
     """Its parts are in order of need: a narrow picture drops the last ones."""
-    parts = [f"k = {trace.k}" * with_k, "standardized" * trace.standardized]
-    parts.append({"euclidean": "", "manhattan": "Manhattan", "cosine": "cosine"}[trace.metric])
-    parts += [count(len(trace.points), "point"), note]
-    return " · ".join(filter(None, parts))
+    parts = [f"k = {trace.k}"] if with_k else []
+    if trace.standardized:
+        parts.append("standardized")
+    if trace.metric != "euclidean":
+        parts.append({"manhattan": "Manhattan", "cosine": "cosine"}[trace.metric])
+    return *parts, count(len(trace.points), "point"), *notes

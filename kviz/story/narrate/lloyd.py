@@ -1,220 +1,179 @@
-"""Every scene that one run can give. Iterations and picks count from 0 here."""
+"""The scenes of Lloyd's algorithm. Iterations and picks count from 0, as in a trace's arrays."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 
-from kviz.errors import KvizError
+from kviz.story.colouring import Colouring, Spread, Sweep
 from kviz.story.narrate import captions
-from kviz.story.narrate.charts import step_chart, step_curve, subtitle
-from kviz.story.narrate.measure import first_measure
-from kviz.story.pace import glimpses, step_timing
-from kviz.story.panels import Colouring, Indices, Panel, Recipe, Scatter
+from kviz.story.narrate.examples import first_distances, first_guides, first_spokes
+from kviz.story.narrate.narrator import Narrator
+from kviz.story.overlays.background import Regions, Rings
+from kviz.story.overlays.base import Overlay
+from kviz.story.overlays.explanations import Guides
+from kviz.story.pace import step_timing
+from kviz.story.panels import Scatter
 from kviz.story.scene import Scene
-from kviz.story.style import Style
-from kviz.story.view.view import View, make_view
-from kviz.trace import Trace
-from kviz.words import count
+from kviz.trace import METRICS, Step
 
+MOST_PICKS = 24  # that an animation shows one by one
 MOST_RINGS = 400  # more would hide the points that they ring
-MOST_SPOKES = 90  # half as many among over 1,000 points, where they would only thicken the crowd
-MOST_GUIDED = 8  # clusters
+QUIZZED = 3  # iterations, besides the last
+
+_START, _ASSIGN, _UPDATE = range(3)  # lines of the algorithm
 
 
-class Script:
-    def __init__(
-        self, trace: Trace, style: Style, like: View | None = None, view: View | None = None
-    ) -> None:
-        """Clusters take the colours of their counterparts in `like`, a run on the same points."""
-        self.trace, self.style = trace, style
-        self.view = view or make_view(trace, style)
-        if like:
-            self.view = self.view.coloured_like(like, len(style.look.hues))
-        self._curve = step_curve(trace)
-        self._chart = step_chart([self._curve], trace.metric, style)
-        self._recipe = captions.recipe(trace)
-        self._dealt: Colouring = None if trace.start_labels is None else "deal"
+class LloydNarrator(Narrator):
+    def algorithm(self) -> tuple[str, ...]:
+        return captions.recipe(self.trace)
 
-    def data(self) -> Scene:
-        scatter = Scatter(self.view)
-        return self._scene("data", "The data", captions.data(self.trace), scatter, None, hold=1.8)
+    def opening(self, every_step: bool) -> Iterator[Scene]:
+        trace = self.trace
+        yield self.data()
+        if self.style.shows("why") and trace.k > 1 and trace.init in ("k-means++", "farthest"):
+            yield from map(self.pick, range(trace.k if every_step else min(trace.k, MOST_PICKS)))
+        yield self.start()
 
-    def bare(self) -> Scene:
-        """The data with no word of the run."""
-        caption = f"{count(len(self.trace.points), 'point')}, before any clustering."
-        about = subtitle(self.trace, self.view.note, with_k=False)
-        return replace(self.data(), caption=caption, side=(), subtitle=about)
+    def iteration(self, i: int) -> Iterator[Scene]:
+        """The first iteration is explained, and a quiz asks before the first few and the last."""
+        trace, (assign, update) = self.trace, self.trace.steps.during(i + 1)
+        quizzed = self.style.quiz and (i < QUIZZED or i == trace.n_iter - 1)
+        why = i == 0 and self.style.shows("why")
+        if quizzed:
+            yield self.question(assign)
+        if why and trace.k > 1:
+            yield self.measure(assign)
+        yield self.assign(assign)
+        if quizzed:
+            yield self.question(update)
+        why = why and trace.stop_reason != "external"  # those may not go to the centre at all
+        if why:
+            yield self.gather(update)
+        yield self.update(update, why=why)
+
+    def step(self, step: Step, still: bool = False) -> Scene:
+        return self.assign(step) if step.kind == "assign" else self.update(step, still=still)
+
+    def after(self, i: int) -> Scatter:
+        return self._scatter(self.clusters(i), (i + 1, i + 1), regions=(i, i))
 
     def pick(self, j: int) -> Scene:
         """The start's pick `j`, after which the points are weighted for the next."""
-        weighed = self.trace.init == "k-means++"
-        weights = (j or None, j + 1 if j + 1 < self.trace.k else None) if weighed else (None, None)
-        scatter = self._scatter((None, None), (0, 0), None, picked=j + 1, weights=weights)
+        trace, weighed = self.trace, self.trace.init == "k-means++"
+        overlays = self.shown(self.centroid_overlays(0, 0, picked=j + 1))
+        scatter = Scatter(self.view, overlays=overlays, state=0)
+        if weighed:
+            scatter = replace(scatter, weights=(self._weights[j], self._weights[j + 1]))
         title = "Start: k-means++" if weighed else "Start: farthest first"
-        move, hold = (0.6, 2.4) if j < 2 else (0, 1.2) if j < 4 else (0, min(0.4, 3 / self.trace.k))
-        caption = captions.pick(self.trace, j)
-        return self._scene("pick", title, caption, scatter, 0, move=move * weighed, hold=hold)
+        move, hold = (0.6, 2.4) if j < 2 else (0, 1.2) if j < 4 else (0, min(0.4, 3 / trace.k))
+        caption, move = captions.pick(trace, j), move if weighed else 0
+        return self.scene("pick", title, caption, scatter, _START, move=move, hold=hold)
 
     def start(self) -> Scene:
-        scatter = self._scatter((self._dealt, self._dealt), (0, 0), None)
         caption = captions.start(self.trace, self.view.off_plot)
-        return self._scene("start", "Start", caption, scatter, 0, hold=2.0)
+        return self.scene("start", "Start", caption, self._before_assign(0), _START, hold=2.0)
 
-    def measure(self) -> Scene:
-        measure = first_measure(self.view)
-        scatter = self._scatter((self._dealt, self._dealt), (0, 0), None, measure=measure)
-        caption = captions.measure(
-            self.trace, measure.nearest, measure.texts[measure.nearest], measure.tied
+    def measure(self, step: Step) -> Scene:
+        distances, tied = first_distances(self.trace, self.view)
+        scatter = self._before_assign(0)
+        scatter = replace(scatter, overlays=(*scatter.overlays, distances))
+        nearest = distances.nearest
+        caption = captions.measure(self.trace, nearest, distances.texts[nearest], tied)
+        return self.step_scene(
+            "measure", step, caption, scatter, _ASSIGN, done=False, move=0.5, hold=3.3
         )
-        return self._step("measure", 0, caption, scatter, 1, reached=0, move=0.5, hold=3.3)
 
-    def assign(self, i: int) -> Scene:
-        trace = self.trace
-        before = max(i - 1, 0)
-        rings = trace.switches(i)[0] if i and 0 < trace.switched[i] <= MOST_RINGS else None
-        colouring = (i - 1 if i else self._dealt, i)
-        scatter = self._scatter(colouring, (i, i), (before, i), rings=self._rings(rings))
-        move, hold = self._timing(i, moves=i == 0 or self._moves(before))
+    def assign(self, step: Step) -> Scene:
+        trace, i = self.trace, step.iteration - 1
+        last, now = max(i - 1, 0), self.clusters(i)
+        rings = [Rings(trace.switches(i)[0])] if i and 0 < step.switched <= MOST_RINGS else []
+        scatter = self._scatter(now, (i, i), (last, i), rings)
+        if i:
+            sweep = Sweep(trace.centroids[last], step.centroids, METRICS[trace.metric].distances)
+            scatter = replace(scatter, colourings=(self.clusters(last), now), change=sweep)
+        else:
+            spread = Spread(self.view.track[0])
+            scatter = replace(scatter, colourings=(self._dealt, now), change=spread)
+        move, hold = self._timing(i, moves=i == 0 or self._moves(last))
         caption = captions.assign(trace, i)
-        return self._step("assign", i, caption, scatter, 1, 2 * i + 1, move=move, hold=hold)
+        return self.step_scene("assign", step, caption, scatter, _ASSIGN, move=move, hold=hold)
 
-    def gather(self) -> Scene:
-        scatter = self._scatter((0, 0), (0, 0), (0, 0), **self._why())
-        caption = captions.gather(self.trace, scatter.guides)
-        return self._step("gather", 0, caption, scatter, 2, reached=1, hold=2.8)
+    def gather(self, step: Step) -> Scene:
+        pulls = self._pulls(state=0)
+        scatter = self._scatter(self.clusters(0), (0, 0), (0, 0), pulls)
+        caption = captions.gather(self.trace, guides=isinstance(pulls[0], Guides))
+        return self.step_scene("gather", step, caption, scatter, _UPDATE, done=False, hold=2.8)
 
-    def update(self, i: int, why: bool = False, still: bool = False) -> Scene:
+    def update(self, step: Step, why: bool = False, still: bool = False) -> Scene:
         """With `why`, lines tie points to their centroids. A `still` shows the move by arrows."""
-        trace = self.trace
+        trace, i = self.trace, step.iteration - 1
         refills = [event.point for event in trace.empty_clusters if event.iteration == i]
-        scatter = self._scatter(
-            (i, i),
-            (i, i + 1),
-            (i, i),
-            rings=self._rings(np.array(refills) if refills else None),
-            arrows=still and self.style.shows("arrows"),
-            **(self._why() if why else {}),
-        )
+        extras: list[Overlay] = [Rings(np.array(refills))] if refills else []
+        if why:
+            extras += self._pulls(state=1)
+        scatter = self._scatter(self.clusters(i), (i, i + 1), (i, i), extras, arrows=still)
         move, hold = self._timing(i, moves=self._moves(i))
         caption = captions.update(trace, i)
-        return self._step("update", i, caption, scatter, 2, 2 * i + 2, move=move, hold=hold)
+        return self.step_scene("update", step, caption, scatter, _UPDATE, move=move, hold=hold)
 
-    def question(self, i: int, step: str) -> Scene:
+    def question(self, step: Step) -> Scene:
         """The picture just before a step, with a question about it."""
-        if step == "update":
-            scatter, line, reached = self._scatter((i, i), (i, i), (i, i)), 2, 2 * i + 1
-        elif i:
-            scatter, line, reached = self._scatter((i - 1, i - 1), (i, i), (i - 1, i - 1)), 1, 2 * i
+        i = step.iteration - 1
+        if step.kind == "assign":
+            scatter, line = self._before_assign(i), _ASSIGN
         else:
-            scatter, line, reached = self._scatter((self._dealt, self._dealt), (0, 0), None), 1, 0
-        caption = captions.question(self.trace, i, step)
-        return self._step("question", i, caption, scatter, line, reached, hold=3.0)
+            scatter, line = self._scatter(self.clusters(i), (i, i), (i, i)), _UPDATE
+        caption = captions.question(self.trace, i, step.kind)
+        return self.step_scene("question", step, caption, scatter, line, done=False, hold=3.0)
 
-    def forward(self, skipped: range) -> list[Scene]:
-        """Glimpses of the `skipped` iterations, under one caption."""
-        caption = captions.forward(self.trace, skipped)
-        return [
-            self._step("forward", i, caption, self.after(i), 3, 2 * i + 2, hold=hold)
-            for i, hold in glimpses(skipped)
-        ]
-
-    def after(self, i: int) -> Scatter:
-        """Where things stand when iteration `i` is over."""
-        return self._scatter((i, i), (i + 1, i + 1), (i, i))
-
-    def end(self) -> Scene:
-        trace = self.trace
-        title = "Converged" if trace.stop_reason == "converged" else "Stopped"
-        scatter = self.after(trace.n_iter - 1)
-        scene = self._scene("end", title, captions.end(trace), scatter, 3, 2 * trace.n_iter, hold=4)
-        return replace(scene, iteration=trace.n_iter)
-
-    def truth(self, alone: bool = False) -> Scene:
-        """The known classes, beside the clusters found unless `alone`."""
-        trace, view, truth = self.trace, self.view, self.trace.truth
-        if truth is None:
-            raise KvizError("This run has no known classes. Name their column with --truth.")
-        slots = view.slots_for(view.class_clusters, len(self.style.look.hues))
-        legend = tuple(zip(truth.classes, slots.tolist()))
-        classes = Scatter(view, ("truth", "truth"), legend=legend)
-        if alone:
-            caption = f"The column “{truth.column}” holds {count(len(legend), 'class', 'classes')}."
-            panels: tuple[Panel, ...] = (classes,)
-        else:
-            caption = captions.truth(trace)
-            found = replace(self.after(trace.n_iter - 1), trails=False, heading="Clusters found")
-            panels = (found, replace(classes, heading=f"Known classes: {truth.column}"))
-        title = "Known classes" if alone else "Clusters and classes"
-        about = subtitle(trace, view.note, with_k=not alone)
-        return Scene("truth", title, caption, panels, (), about, trace.n_iter, hold=4.5)
+    def _before_assign(self, i: int) -> Scatter:
+        return self.after(i - 1) if i else self._scatter(self._dealt, (0, 0))
 
     def _scatter(
         self,
-        colouring: tuple[Colouring, Colouring],
+        colouring: Colouring | None,
         centroids: tuple[int, int],
-        regions: tuple[int, int] | None,
-        **extras: Any,
+        regions: tuple[int, int] | None = None,
+        extras: Sequence[Overlay] = (),
+        arrows: bool = False,
     ) -> Scatter:
-        shows = self.style.shows
-        tinted = regions if shows("regions") and self.view.kind != "projection" else None
-        overlays: dict[str, Any] = {"trails": shows("trails"), "numbers": shows("numbers")}
-        return Scatter(self.view, colouring, centroids, tinted, **overlays, **extras)
+        """`centroids` and `regions` each go from one state of `trace.centroids` to another."""
+        states = self.trace.centroids
+        overlays = [*extras, *self.centroid_overlays(*centroids, arrows=arrows)]
+        if regions is not None and self.view.kind != "projection":
+            start, end = regions
+            overlays.insert(0, Regions(states[start], None if start == end else states[end]))
+        return Scatter(self.view, (colouring, colouring), self.shown(overlays), state=centroids[1])
 
-    def _rings(self, points: Indices | None) -> Indices | None:
-        return points if self.style.shows("rings") else None
+    def _pulls(self, state: int) -> list[Overlay]:
+        """Guides to the first centres, and spokes that follow the centroids to `state`."""
+        spokes = first_spokes(self.trace, self.view, state)
+        guides = first_guides(self.trace, self.view)
+        return [guides, spokes] if guides else [spokes]
 
-    def _why(self) -> dict[str, Any]:
-        n, trace = len(self.view.xy), self.trace
-        most = min(n, MOST_SPOKES if n <= 1000 else MOST_SPOKES // 2)
-        spokes = np.sort(np.random.default_rng(0).choice(n, most, replace=False))
-        # On a PCA plane the mean still lies where its guides cross, but a median does not.
-        crossing = trace.metric == "euclidean" or (
-            trace.metric == "manhattan" and self.view.columns
-        )
-        return {"spokes": spokes, "guides": bool(crossing) and trace.k <= MOST_GUIDED}
+    @cached_property
+    def _dealt(self) -> Colouring | None:
+        """The groups of a random partition."""
+        labels = self.trace.start_labels
+        return None if labels is None else Colouring([labels], 0, self.view.slots)
+
+    @cached_property
+    def _weights(self) -> list[partial[np.ndarray] | None]:
+        """What weighs the points for each pick of k-means++. All are alike before and after."""
+        return [None, *(partial(self.trace.pick_weights, j) for j in range(1, self.trace.k)), None]
 
     def _moves(self, i: int) -> bool:
         return bool((self.view.track[i] != self.view.track[i + 1]).any())
 
     def _timing(self, i: int, moves: bool) -> tuple[float, float]:
+        """Seconds to move and to hold. An empty cluster, and the last iteration, take longer."""
         move, hold = step_timing(i)
         if not self.trace.sizes[i].all():
             move, hold = max(move, 0.7), max(hold, 2.8)
         elif i == self.trace.n_iter - 1:
             hold = max(hold, 1.5)
-        return move * moves, hold
-
-    def _step(
-        self,
-        kind: str,
-        i: int,
-        caption: str,
-        scatter: Scatter,
-        line: int,
-        reached: int,
-        **timing: float,
-    ) -> Scene:
-        scene = self._scene(kind, f"Iteration {i + 1:,}", caption, scatter, line, reached, **timing)
-        return replace(scene, iteration=i + 1)
-
-    def _scene(
-        self,
-        kind: str,
-        title: str,
-        caption: str,
-        scatter: Scatter,
-        line: int | None,
-        reached: int = 0,
-        move: float = 0.0,
-        hold: float = 0.0,
-    ) -> Scene:
-        side: list[Panel] = []
-        if self.style.shows("steps"):
-            side.append(Recipe(self._recipe, line))
-        if self.style.shows("chart"):
-            side.append(replace(self._chart, curves=(replace(self._curve, reached=reached),)))
-        about = subtitle(self.trace, self.view.note)
-        return Scene(kind, title, caption, (scatter,), tuple(side), about, move=move, hold=hold)
+        return move if moves else 0, hold

@@ -8,20 +8,20 @@ from dataclasses import replace
 from numbers import Integral
 
 from kviz.errors import KvizError
-from kviz.story.narrate.lloyd import Script
+from kviz.story.narrate.narrator import Narrator
 from kviz.story.narrate.summary import stop_sentence
 from kviz.story.scene import Scene
 from kviz.words import check_choice, count
 
 
-def still(script: Script, at: int | str, step: str = "update") -> Scene:
+def still(narrator: Narrator, at: int | str, step: str = "update") -> Scene:
     """`at` is data, start, final, truth, an iteration (0 is the start), or one such as 3:assign."""
     check_choice("step", step, ("assign", "update"))
     named = {
-        "data": script.bare,
-        "start": script.start,
-        "final": script.end,
-        "truth": lambda: script.truth(alone=True),
+        "data": narrator.bare,
+        "start": narrator.start,
+        "final": narrator.end,
+        "truth": lambda: narrator.truth(alone=True),
     }
     text = str(at).strip().lower()
     if text in named:
@@ -32,50 +32,52 @@ def still(script: Script, at: int | str, step: str = "update") -> Scene:
             f"{at!r} is not a moment of the run. Choose data, start, final, truth, "
             "an iteration such as 3, or a step such as 3:assign."
         )
-    iteration, step = _checked(script, int(found[1])), found[2] or step
+    iteration, step = _checked(narrator, int(found[1])), found[2] or step
     if iteration == 0:
-        return script.start()
-    if step == "assign":
-        return script.assign(iteration - 1)
-    scene = script.update(iteration - 1, still=True)
-    if iteration == script.trace.n_iter:
-        said = "" if script.trace.stop_reason == "converged" else f"{scene.caption} "
-        return replace(scene, caption=said + stop_sentence(script.trace))
+        return narrator.start()
+    steps = narrator.trace.steps
+    chosen = steps.of(iteration, step)
+    scene = narrator.step(chosen, still=True)
+    if chosen.index == len(steps) - 1:
+        said = "" if narrator.trace.stop_reason == "converged" else f"{scene.caption} "
+        return replace(scene, caption=said + stop_sentence(narrator.trace))
     return scene
 
 
-def stills(script: Script, per: str, only: Iterable[int] | int | str | None) -> list[Scene]:
+def stills(narrator: Narrator, per: str, only: Iterable[int] | int | str | None) -> list[Scene]:
     """A scene for each iteration or each step, of the whole run or `only` of some iterations."""
     check_choice("per", per, ("iteration", "step"))
     steps = ("assign", "update") if per == "step" else ("update",)
     if only is None:
-        only = range(per == "iteration", script.trace.n_iter + 1)
-    iterations = _iterations(script, only)
-    return [still(script, i, step) for i in iterations for step in (steps if i else steps[:1])]
+        only = range(per == "iteration", narrator.trace.n_iter + 1)
+    iterations = _iterations(narrator, only)
+    return [still(narrator, i, step) for i in iterations for step in (steps if i else steps[:1])]
 
 
-def _iterations(script: Script, only: Iterable[int] | int | str) -> list[int]:
+def _iterations(narrator: Narrator, only: Iterable[int] | int | str) -> list[int]:
     if isinstance(only, str):
-        only = [i for part in only.split(",") for i in _span(script, part)]
-    chosen = sorted({_checked(script, i) for i in (only if isinstance(only, Iterable) else [only])})
+        only = [i for part in only.split(",") for i in _span(narrator, part)]
+    chosen = sorted(
+        {_checked(narrator, i) for i in (only if isinstance(only, Iterable) else [only])}
+    )
     if not chosen:
-        raise KvizError(f"No iteration was chosen. Choose from 1 to {script.trace.n_iter}.")
+        raise KvizError(f"No iteration was chosen. Choose from 1 to {narrator.trace.n_iter}.")
     return chosen
 
 
-def _span(script: Script, text: str) -> range:
+def _span(narrator: Narrator, text: str) -> range:
     found = re.fullmatch(r"\s*(\d{1,12})\s*(?:(-|:|\.\.)\s*(\d{0,12}))?\s*", text)
     if not found:
         raise KvizError(f"{text!r} is not a range of iterations. Write one as 2-5, 3- or 1,4.")
-    first = _checked(script, int(found[1]))
-    last = int(found[3] or script.trace.n_iter) if found[2] else first
+    first = _checked(narrator, int(found[1]))
+    last = int(found[3] or narrator.trace.n_iter) if found[2] else first
     if last < first:
         raise KvizError(f"The range {text!r} runs backwards. Try {last}-{first}.")
-    return range(first, _checked(script, last) + 1)
+    return range(first, _checked(narrator, last) + 1)
 
 
-def _checked(script: Script, iteration: object) -> int:
-    last = script.trace.n_iter
+def _checked(narrator: Narrator, iteration: object) -> int:
+    last = narrator.trace.n_iter
     if not isinstance(iteration, Integral) or not 0 <= int(iteration) <= last:
         raise KvizError(
             f"There is no iteration {iteration!r}: the run has {count(last, 'iteration')}. "

@@ -74,7 +74,7 @@ export class ChartPanel {
   /** A lettered disc at the head of each named curve, moved along where heads would overlap. */
   #names(past) {
     const { pen, plot, chart } = this;
-    const { paper, roles, onHues } = pen.colours;
+    const { paper, roles, onRoles } = pen.colours;
     const heads = chart.curves
       .map((curve, i) => [past[i].at(-1), curve])
       .filter(([head, { name }]) => head && name)
@@ -89,7 +89,7 @@ export class ChartPanel {
         tries.find((at) => placed.every((other) => gap(at, other) > 1.9 * BADGE)) ?? tries[0];
       placed.push(spot);
       pen.disc(spot, BADGE, roles[role], paper, 0.8);
-      pen.text(name, spot, 11, onHues[role - 6] ?? paper, { bold: true });
+      pen.text(name, spot, 11, onRoles[role], { bold: true });
     }
   }
 }

@@ -5,12 +5,9 @@ import { GUTTER, reachOfStamp, stamper, toPixel } from "./stamps.js";
 import { Tiles } from "./tiles.js";
 import { fromSeries } from "./unpack.js";
 
-const MOST_MARKERS = 20000;
-
-export const isDense = (view) => view.x.length > MOST_MARKERS;
 export const groupsOf = (view, colouring) => fromSeries(view.groups, colouring, view.x.length);
 
-export function pointRadius(view, plot) {
+function pointRadius(view, plot) {
   const size = Math.log10(view.x.length);
   const radius =
     size < 2.5
@@ -66,9 +63,8 @@ export class Cloud {
 
   #stamp({ colours }, plot, markers, radius, weights, t, tiles) {
     const { view, slots } = this;
-    const { x, y } = view;
+    const { x, y, dense } = view;
     const [x0, y0, dx, dy] = this.places;
-    const dense = isDense(view);
     const opacity = dense ? clamp((plot.width * plot.height) / x.length / 9, 0.12, 0.85) : 1;
     const stamp = stamper(this.image, markers, opacity);
     const pixels = [colours.plain, ...colours.hues].map(toPixel);

@@ -54,7 +54,7 @@ export class Controls {
   load({ scenes }) {
     this.furthest = 0;
     for (const [name, chip] of this.toggles) {
-      chip.hidden = !scenes.some(({ panels }) => panels.some((panel) => panel[name]));
+      chip.hidden = !scenes.some(({ panels }) => panels.some((panel) => panel.switches?.includes(name)));
     }
     this.secret = scenes.some(({ kind }) => kind === "question");
   }

@@ -47,7 +47,7 @@ class ScatterPanel {
   }
 }
 
-class RecipePanel {
+class AlgorithmPanel {
   element = el("ol.recipe", { "aria-label": "The algorithm" });
 
   show(story, { lines, lit }) {
@@ -56,7 +56,7 @@ class RecipePanel {
   }
 }
 
-const PANELS = { scatter: ScatterPanel, chart: ChartPanel, recipe: RecipePanel };
+const PANELS = { scatter: ScatterPanel, chart: ChartPanel, algorithm: AlgorithmPanel };
 
 /** A row of panels, which keeps its elements, and so the focus, from scene to scene. */
 export class Shelf {

@@ -6,9 +6,9 @@ export function readColours(element) {
   const style = getComputedStyle(element);
   const read = (name) => style.getPropertyValue(`--${name}`).trim();
   const colours = Object.fromEntries(NEUTRALS.map((name) => [name, read(name)]));
-  const [hues, tints, onHues] = ["hues", "tints", "on-hues"].map((name) => read(name).split(" "));
-  const roles = [...Object.values(colours), ...hues];
-  return { ...colours, hues, tints, onHues, roles, font: style.fontFamily };
+  const [hues, tints, onRoles] = ["hues", "tints", "on-roles"].map((name) => read(name).split(" "));
+  const roles = [...Object.values(colours), ...hues, ...tints];
+  return { ...colours, hues, onRoles, roles, font: style.fontFamily };
 }
 
 export class Pen {
@@ -33,6 +33,12 @@ export class Pen {
     context.lineJoin = "round";
     context.textBaseline = "middle";
     return true;
+  }
+
+  clip({ left, top, width, height }) {
+    this.context.beginPath();
+    this.context.rect(left, top, width, height);
+    this.context.clip();
   }
 
   path(routes, closed) {
@@ -92,7 +98,7 @@ export class Pen {
     if (!upright) context.rotate(-Math.PI / 2);
     if (pill) {
       context.beginPath();
-      context.roundRect(-width / 2 - 6, -size / 2 - 4, width + 12, size + 8, 5);
+      context.roundRect(-width * { left: 0, center: 0.5, right: 1 }[align] - 6, -size / 2 - 4, width + 12, size + 8, 5);
       context.fillStyle = pill;
       context.fill();
     }

@@ -1,0 +1,78 @@
+"""Which colour each point has, and when it changes. `t` runs from 0 to 1 through a scene's move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kviz.data.dataset import Points
+from kviz.story.marks import Indices
+from kviz.story.overlays.base import between
+from kviz.story.view.view import View
+
+_SWEEP_STAGES = 3  # at which a sweeping border is measured; it is taken as steady between
+_LAST_REACHED = 0.98  # the share of the points by which a spread is timed; outliers come last
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """The points in groups: clusters, or known classes.
+
+    A long run's labels are too many to hold at once, so this points into a sequence of them.
+    """
+
+    labellings: Sequence[Indices]  # each (n,): a point's group, or -1 for none
+    index: int
+    slots: Indices  # each group's colour and shape
+    names: tuple[str, ...] = ()  # of the groups, if they are not numbered clusters
+
+    @property
+    def groups(self) -> Indices:
+        return self.labellings[self.index]
+
+
+def groups_of(colouring: Colouring | None, points: Indices) -> Indices:
+    """The group of each of these points; -1 for none."""
+    return np.full(len(points), -1) if colouring is None else colouring.groups[points]
+
+
+def slots_of(colouring: Colouring | None, points: Indices) -> Indices:
+    """The slot of each of these points; -1 for no colour."""
+    groups = groups_of(colouring, points)
+    return groups if colouring is None else np.append(colouring.slots, -1)[groups]
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """Colour spreads out from the centroids."""
+
+    centroids: Points  # (k, 2) in the view's units
+
+    def times(self, view: View, points: Indices, old: Indices, new: Indices) -> Points:
+        """When each of these points goes from its `old` group to its `new` one."""
+        own = view.in_unit_square(self.centroids)[new]
+        reach = np.hypot(*(view.in_unit_square(view.xy[points]) - own).T)
+        return np.minimum(reach / (np.quantile(reach, _LAST_REACHED) or 1), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """A point turns as the border between its old and its new centroid passes over it."""
+
+    start: Points  # (k, d) centroids as clustered
+    end: Points
+    distances: Callable[[Points, Points], Points]  # (m, d), (k, d) -> (m, k)
+
+    def times(self, view: View, points: Indices, old: Indices, new: Indices) -> Points:
+        values, rows = view.data.points[points], np.arange(len(points))
+        times, undecided = np.ones(len(points)), np.ones(len(points), bool)
+        margin = np.zeros(len(points))  # by which the old centroid is still the nearer
+        for t in np.linspace(0, 1, _SWEEP_STAGES + 1):
+            gaps = self.distances(values, between(self.start, self.end, t))
+            last, margin = margin, gaps[rows, new] - gaps[rows, old]
+            turned = undecided & (margin < 0)
+            times[turned] = t + margin[turned] / (last[turned] - margin[turned]) / _SWEEP_STAGES
+            undecided &= ~turned
+        return times.clip(1e-9, 1)  # none has turned before the move begins

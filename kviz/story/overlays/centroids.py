@@ -1,0 +1,120 @@
+"""The centroids, and the overlays that show where they have been. Places are (k, 2)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kviz.data.dataset import Points
+from kviz.story.marks import Discs, Strokes
+from kviz.story.overlays.base import Frames, Overlay, Stage, between, following, standing
+from kviz.story.theme import INK, MUTED, PAPER
+
+_LEAST_NUMBERED = 8  # the radius of a disc with a legible number
+_MOST_STOPS = 60  # along a trail; a longer one is thinned
+
+
+@dataclass(frozen=True, eq=False)
+class Centroids(Overlay):
+    """A disc for each, in its cluster's colour. There may be fewer than k, as during a start."""
+
+    start: Points
+    end: Points
+    numbers: bool = True
+
+    name = "centroids"
+
+    def marks(self, stage: Stage) -> Frames:
+        count, radius = len(self.end), stage.centroid_radius
+        numbered = self.numbers and radius >= _LEAST_NUMBERED
+        texts = [str(j + 1) for j in range(count)] if numbered else []
+        radius = radius if self.numbers else max(0.7 * radius, 6)
+        edge, hues = PAPER if numbered else INK, stage.hues[:count]
+        return following(
+            self.start, self.end, lambda now: [Discs(now, radius, edge, 0.15 * radius, hues, texts)]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Rays(Overlay):
+    """Lines from the origin, where centroids are directions."""
+
+    start: Points
+    end: Points
+
+    def marks(self, stage: Stage) -> Frames:
+        origin = np.broadcast_to(stage.view.offset, self.end.shape)
+        hues = stage.hues[: len(origin)]
+        return following(
+            self.start, self.end, lambda now: [Strokes(origin, now, hues, 1.6, dashed=True)]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Trails(Overlay):
+    """The centroids' paths."""
+
+    past: Points  # (states, k, 2) up to where this scene begins
+    end: Points | None = None  # where they go in this scene, if they move
+    faint: bool = False  # beside arrows, which show the move
+
+    name = "trails"
+
+    def marks(self, stage: Stage) -> Frames:
+        pen, last, end = _pen(stage), self.past[-1], self.end
+        paths = list[Strokes]()
+        if len(self.past) > 1:
+            stops = np.linspace(0, len(self.past) - 1, _MOST_STOPS).round().astype(int)
+            route = self.past[np.unique(stops)]
+            a, b = route[:-1].reshape(-1, 2), route[1:].reshape(-1, 2)
+            paths.append(Strokes(a, b, MUTED, 0.7 * pen) if self.faint else Strokes(a, b, INK, pen))
+        if end is None:
+            return standing(*paths)
+        return lambda t: [*paths, Strokes(last, between(last, end, t), INK, pen)]
+
+
+@dataclass(frozen=True, eq=False)
+class Origins(Overlay):
+    """Small discs where the trails begin."""
+
+    places: Points
+
+    name = "trails"
+
+    def marks(self, stage: Stage) -> Frames:
+        pen = _pen(stage)
+        return standing(Discs(self.places, 1.2 + 1.5 * pen, INK, 0.8 * pen, PAPER))
+
+
+@dataclass(frozen=True, eq=False)
+class Arrows(Overlay):
+    """A move, for a still: the old centroids hollow, with arrows to the new."""
+
+    start: Points
+    end: Points
+
+    name = "arrows"
+
+    def marks(self, stage: Stage) -> Frames:
+        viewport, radius, pen = stage.viewport, stage.centroid_radius, _pen(stage)
+        hollow = longest_barb = 0.55 * radius
+        old = Discs(self.start, hollow, stage.hues, 1.5 * pen, PAPER)
+        a, b = viewport.within(self.start), viewport.within(self.end)
+        length = np.hypot(*(b - a).T)[:, None]
+        long = length[:, 0] > radius + hollow + 2
+        if not long.any():
+            return standing(old)
+        a, b, length = a[long], b[long], length[long]
+        along = (b - a) / length
+        tip, aside = b - along * (radius + 0.5), 0.55 * (along[:, ::-1] * (1, -1))
+        barb = np.minimum(length - radius - hollow, longest_barb)
+        starts = [a + along * hollow, tip - barb * (along + aside), tip - barb * (along - aside)]
+        ends = [tip] * len(starts)
+        at = viewport.at
+        return standing(old, Strokes(at(np.vstack(starts)), at(np.vstack(ends)), INK, 1.2 * pen))
+
+
+def _pen(stage: Stage) -> float:
+    """The width of a line that goes with the centroids' discs."""
+    return 1.6 if stage.centroid_radius > 11 else 1.2
