@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +40,8 @@ class KeyFrames:
 
     def __init__(self, stage: Stage) -> None:
         self._stage, self._room = stage, _MOST_CORNERS
+        # What stands still is the same object from frame to frame.
+        self._parts = lru_cache(16)(self._take_apart)
         self._numbers: dict[Overlay, int] = {}
         self._overlays: dict[tuple[Any, ...], int] = {}
         self._marks: dict[tuple[int, tuple[float, ...], bytes], int] = {}
@@ -73,6 +75,14 @@ class KeyFrames:
             "y": packer.ints(y),
         }
 
+    def _take_apart(self, mark: OverlayMark, under: bool) -> _Parts:
+        look, sizes, places = _parted(mark)
+        return _Parts(
+            (("under", under), *((name, _plain(value)) for name, value in look.items())),
+            tuple(round(float(size), 2) for size in sizes),
+            on_grid(places, self._stage.view.bounds),
+        )
+
     def _mark(self, parts: _Parts) -> int:
         look = _number(self._looks, parts.look)
         return _number(self._marks, (look, parts.sizes, parts.places.astype(np.int32).tobytes()))
@@ -84,16 +94,9 @@ class KeyFrames:
             overlay.travel(self._stage),
         )
 
-        @cache  # what stands still is the same object in every frame
-        def parted(mark: OverlayMark) -> _Parts:
-            look, sizes, places = _parted(mark)
-            look["under"] = overlay.lies_under_points(mark, stage)
-            frozen = tuple((name, _plain(value)) for name, value in look.items())
-            rounded = tuple(round(float(size), 2) for size in sizes)
-            return _Parts(frozen, rounded, on_grid(places, stage.view.bounds))
-
         def frame(t: float) -> _Frame:
-            return _Frame(t, [parted(mark) for mark in marks_at(t)])
+            marks = marks_at(t)
+            return _Frame(t, [self._parts(m, overlay.lies_under_points(m, stage)) for m in marks])
 
         first = frame(0.0) if travel else None  # before the last, which the next scene may reuse
         last = frame(1.0)

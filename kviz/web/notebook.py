@@ -9,7 +9,7 @@ from kviz.story.scene import Storyboard
 from kviz.web.assets import STATIC, script, stylesheet
 from kviz.web.colours import theme_css
 from kviz.web.payload import payload
-from kviz.web.poster import poster, poster_tag
+from kviz.web.poster import in_base64, poster, poster_tag
 from kviz.words import count
 
 
@@ -21,7 +21,7 @@ class Replay:
 
     @cached_property
     def _png(self) -> str:
-        return poster(self.story, "png")
+        return in_base64(poster(self.story), "png")
 
     def _repr_html_(self) -> str:
         css = theme_css(self.story.style, hosted=True)

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
 from html import escape
 
 from kviz.story.scene import Storyboard
 from kviz.web.assets import STATIC, script, stylesheet
 from kviz.web.colours import theme_css
 from kviz.web.payload import payload
-from kviz.web.poster import poster, poster_tag
+from kviz.web.poster import in_base64, poster, poster_tag
 
 TITLE = "k-means, step by step"
 
 
 def html_page(story: Storyboard) -> str:
     style = story.style
+    with ThreadPoolExecutor(1) as pool:  # the encoder needs no Python, so the two go side by side
+        picture = pool.submit(in_base64, poster(story), "webp")
+        data = payload(story)
     body = (
-        f"<main>{poster_tag(story, poster(story, 'webp'), 'webp')}</main>\n"
-        f'<script type="text/plain" id="story">{payload(story)}</script>\n'
+        f"<main>{poster_tag(story, picture.result(), 'webp')}</main>\n"
+        f'<script type="text/plain" id="story">{data}</script>\n'
         f"<script>{script(STATIC / 'page.js')}</script>"
     )
     css = theme_css(style) + stylesheet(STATIC / "controls.css", STATIC / "player.css")

@@ -24,7 +24,7 @@ _DENSITIES = (1, 2, 3, 5, 8, 12, 20)  # ticks across the bounds
 def on_grid(xy: ArrayLike, bounds: Bounds) -> NDArray[np.int64]:
     """(..., 2) in the units of the axes -> the same from 0 to GRID across `bounds`."""
     left, right, bottom, top = bounds
-    shares = (np.asarray(xy) - [left, bottom]) / [right - left, top - bottom]
+    shares = np.subtract(xy, (left, bottom)) / (right - left, top - bottom)
     return np.rint(shares * GRID).astype(np.int64)
 
 

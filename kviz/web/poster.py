@@ -8,6 +8,8 @@ from dataclasses import replace
 from html import escape
 from typing import Literal
 
+from PIL.Image import Image
+
 from kviz.render.compose.composer import Composer
 from kviz.render.raster.painter import Painter
 from kviz.story.scene import Storyboard
@@ -17,13 +19,16 @@ _LONGEST = 960  # pixels; few readers ever see it, and all of them download it
 Format = Literal["png", "webp"]
 
 
-def poster(story: Storyboard, format: Format) -> str:
-    """The poster scene, in base64."""
+def poster(story: Storyboard) -> Image:
     width, height = story.style.pixels
     shrink = min(_LONGEST / max(width, height), 1)
     style = replace(story.style, size=(round(width * shrink), round(height * shrink)))
+    return Painter().paint(Composer(style).page(story.poster)).image()
+
+
+def in_base64(image: Image, format: Format) -> str:
     file = io.BytesIO()
-    Painter().paint(Composer(style).page(story.poster)).image().save(file, format, lossless=True)
+    image.save(file, format, lossless=True)
     return base64.b64encode(file.getvalue()).decode()
 
 

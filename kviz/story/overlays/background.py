@@ -40,7 +40,7 @@ class Regions(Overlay):
     def marks(self, stage: Stage) -> Frames:
         def at(t: float) -> list[OverlayMark]:
             now = self.start if self.end is None else between(self.start, self.end, t)
-            still = t >= 1 or self.end is None
+            still = self.end is None or not 0 < t < 1
             return stage.reused((now.tobytes(), still), lambda: _tinted(now, still, stage))
 
         return at

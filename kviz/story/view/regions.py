@@ -40,7 +40,7 @@ def _euclidean(centroids: Points, height: float) -> list[Points]:
     polygons = []
     for own, (x, y) in enumerate(sites):
         cell = [(0.0, 0.0), (1.0, 0.0), (1.0, height), (0.0, height)]
-        reach = math.inf
+        reach = math.inf  # squared, to its farthest corner: no site twice as far away can cut it
         for other in nearest_first[own]:
             dx, dy = sites[other][0] - x, sites[other][1] - y
             if dx == dy == 0:
@@ -48,8 +48,10 @@ def _euclidean(centroids: Points, height: float) -> list[Points]:
             elif not cell or dx * dx + dy * dy > 4 * reach:
                 break
             else:
-                cell = _clip(cell, dx, dy, dx * (x + dx / 2) + dy * (y + dy / 2))
-                reach = max([(px - x) ** 2 + (py - y) ** 2 for px, py in cell], default=0)
+                clipped = _clip(cell, dx, dy, dx * (x + dx / 2) + dy * (y + dy / 2))
+                if clipped is not cell:
+                    cell = clipped
+                    reach = max([(px - x) ** 2 + (py - y) ** 2 for px, py in cell], default=0)
         polygons.append(np.array(cell).reshape(-1, 2))
     return polygons
 
@@ -57,7 +59,12 @@ def _euclidean(centroids: Points, height: float) -> list[Points]:
 def _clip(
     cell: list[tuple[float, float]], a: float, b: float, limit: float
 ) -> list[tuple[float, float]]:
-    """The part of a convex polygon where a·x + b·y ≤ limit."""
+    """The part of a convex polygon where a·x + b·y ≤ limit: the same list, if that is all."""
+    for x, y in cell:
+        if a * x + b * y > limit:
+            break
+    else:
+        return cell
     kept = []
     px, py = cell[-1]
     before = a * px + b * py - limit
