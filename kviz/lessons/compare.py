@@ -58,12 +58,11 @@ def compare(
     return export.write_story(comparison.storyboard, target, max_size)
 
 
-def check_count(runs: int) -> None:
+def check_count(runs: int, remedy: str = "Give that many traces.") -> None:
     if not 2 <= runs <= len(LETTERS):
         raise KvizError(
             f"A comparison takes 2 to {len(LETTERS)} runs, not {runs}.",
-            "Give that many traces, or on the command line that many values of an option, "
-            "as in --seed 1,2.",
+            remedy,
         )
 
 
@@ -242,7 +241,7 @@ def _names(runs: list[Trace], given: Sequence[str] | str | None) -> list[str]:
     if given is not None:
         if len(names := items(given)) != len(runs):
             raise KvizError(
-                f"There are {len(runs)} runs but {count(len(names), 'name')}. Give one for each."
+                f"There are {len(runs)} runs but {count(len(names), 'name')}.", "Give one for each."
             )
         return [str(name) for name in names]
     traits = [
@@ -267,4 +266,4 @@ def _check_same_data(runs: list[Trace]) -> None:
             how = f"the points of A and {letter} differ"
         else:
             continue
-        raise KvizError(f"These runs are on different data: {how}. Record them from one source.")
+        raise KvizError(f"These runs are on different data: {how}.", "Record them from one source.")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
 
@@ -74,7 +74,10 @@ def paced(story: Storyboard) -> Storyboard:
     if seconds * style.fps < told:
         raise KvizError(
             f"{seconds:.3g} s at {style.fps:g} frames a second cannot hold this run's {told} "
-            f"scenes. Allow at least {told / style.fps + 0.05:.1f} s, or raise --fps."
+            "scenes.",
+            Message(
+                "Allow at least {:.1f} s, or raise {}.", told / style.fps + 0.05, Option("fps")
+            ),
         )
     factor = seconds / natural
     timed = (replace(s, move=s.move * moves * factor, hold=s.hold * factor) for s in scenes)

@@ -125,7 +125,7 @@ def _runs_to_compare(sources: tuple[str, ...], values: dict[str, Any]) -> list[T
         parts = (part for text in values.pop(name) for part in _one_for_each_run(name, text))
         lists[name] = [kind(part.strip()) for part in parts]
     runs = max(map(len, lists.values()))
-    check_count(runs)
+    check_count(runs, "Give that many traces, or that many values of an option, as in --seed 1,2.")
     for name, given in lists.items():
         if 1 < len(given) < runs:
             raise KvizError(

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.render.compose import lettering
 from kviz.render.compose.composer import Composer
 from kviz.render.compose.layout import GAP, grid
@@ -31,8 +31,12 @@ class Cell(NamedTuple):
 def sheet_page(scenes: Sequence[Scene], style: Style) -> Page:
     if len(scenes) > MOST_CELLS:
         raise KvizError(
-            f"{len(scenes):,} pictures are too many for one page, which takes {MOST_CELLS}. "
-            "Choose some with --only 1-10, or write a PDF with --slides."
+            f"{len(scenes):,} pictures are too many for one page, which takes {MOST_CELLS}.",
+            Message(
+                "Choose some with {}, or write a PDF with {}.",
+                Option("only", "1-10"),
+                Option("slides", True),
+            ),
         )
     cells = [
         Cell(
@@ -78,7 +82,10 @@ def _page_size(count: int, style: Style) -> tuple[tuple[int, int], float]:
     scale = max(min(width / w, height / h) for w, h in map(natural, range(1, count + 1)))
     if scale < 0.6:
         raise KvizError(
-            f"{count:,} pictures would be unreadable in {width}x{height}. "
-            "Leave out --size and --preset, or choose fewer with --only."
+            f"{count:,} pictures would be unreadable in {width}x{height}.",
+            Message(
+                "Leave out {} and {}, or choose fewer with {}.",
+                *map(Option, ("size", "preset", "only")),
+            ),
         )
     return style.pixels, scale

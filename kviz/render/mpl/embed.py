@@ -33,7 +33,7 @@ def draw_into(ax: Axes | None, scene: Scene, style: Style, standardized: bool) -
 
         ax = plt.figure(layout="constrained").add_subplot()
     if not isinstance(ax, Axes):
-        raise KvizError(f"ax must be one matplotlib Axes, not a {type(ax).__name__}. Pick one.")
+        raise KvizError(f"ax must be one matplotlib Axes, not a {type(ax).__name__}.", "Pick one.")
     (panel,) = scene.panels
     per_pixel = 72 / ax.figure.dpi / _UNIT
     box = Box(0, 0, ax.bbox.width * per_pixel, ax.bbox.height * per_pixel)

@@ -10,7 +10,7 @@ from numbers import Real
 import numpy as np
 
 from kviz.data.dataset import Points
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.story.panels import Chart, Curve, Flag
 from kviz.story.scene import Scene
 from kviz.story.style import Style
@@ -65,7 +65,9 @@ def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> 
     if tol is None:
         tol = trace.tol or SETTLED
     if not isinstance(tol, Real) or not 0 < tol < math.inf:
-        raise KvizError(f"tol={tol!r} is not a fraction above 0. Try 0.01, which is 1%.")
+        raise KvizError(
+            Message("{} is not a fraction above 0.", Option("tol", tol)), "Try 0.01, which is 1%."
+        )
     settled = settling_iteration(trace.epsilon.tolist(), tol)
     percent = f"{number(100 * tol)}%"
     y, symbol = (np.sqrt(trace.epsilon), "√ε") if sqrt else (trace.epsilon, "ε")

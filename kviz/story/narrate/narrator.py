@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from kviz.errors import KvizError, Message, Option
 from kviz.story.colouring import Colouring
 from kviz.story.narrate import captions
 from kviz.story.narrate.charts import step_chart, step_curve, subtitle
+from kviz.story.narrate.summary import known_classes
 from kviz.story.overlays.base import Overlay
 from kviz.story.overlays.centroids import Arrows, Centroids, Origins, Rays, Trails
 from kviz.story.panels import Algorithm, Panel, Scatter
@@ -84,10 +84,7 @@ class Narrator(ABC):
 
     def truth(self, alone: bool = False) -> Scene:
         """The known classes, beside the clusters found unless `alone`."""
-        trace, view, truth = self.trace, self.view, self.trace.truth
-        if truth is None:
-            remedy = Message("Name their column with {}.", Option("truth"))
-            raise KvizError("This run has no known classes.", remedy)
+        trace, view, truth = self.trace, self.view, known_classes(self.trace)
         partners = match(truth.codes, len(truth.classes), trace.labels[-1], trace.k)
         slots = view.slots_for(partners, len(self.style.look.hues))
         colouring = Colouring([truth.codes], 0, slots, truth.classes)

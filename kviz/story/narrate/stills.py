@@ -29,8 +29,8 @@ def still(narrator: Narrator, at: int | str, step: str = "update") -> Scene:
     found = re.fullmatch(r"(-?\d{1,12})(?::(assign|update))?", text)
     if not found:
         raise KvizError(
-            f"{at!r} is not a moment of the run. Choose data, start, final, truth, "
-            "an iteration such as 3, or a step such as 3:assign."
+            f"{at!r} is not a moment of the run.",
+            "Choose data, start, final, truth, an iteration such as 3, or a step such as 3:assign.",
         )
     iteration, step = _checked(narrator, int(found[1])), found[2] or step
     if iteration == 0:
@@ -61,18 +61,18 @@ def _iterations(narrator: Narrator, only: Iterable[int] | int | str) -> list[int
         {_checked(narrator, i) for i in (only if isinstance(only, Iterable) else [only])}
     )
     if not chosen:
-        raise KvizError(f"No iteration was chosen. Choose from 1 to {narrator.trace.n_iter}.")
+        raise KvizError("No iteration was chosen.", f"Choose from 1 to {narrator.trace.n_iter}.")
     return chosen
 
 
 def _span(narrator: Narrator, text: str) -> range:
     found = re.fullmatch(r"\s*(\d{1,12})\s*(?:(-|:|\.\.)\s*(\d{0,12}))?\s*", text)
     if not found:
-        raise KvizError(f"{text!r} is not a range of iterations. Write one as 2-5, 3- or 1,4.")
+        raise KvizError(f"{text!r} is not a range of iterations.", "Write one as 2-5, 3- or 1,4.")
     first = _checked(narrator, int(found[1]))
     last = int(found[3] or narrator.trace.n_iter) if found[2] else first
     if last < first:
-        raise KvizError(f"The range {text!r} runs backwards. Try {last}-{first}.")
+        raise KvizError(f"The range {text!r} runs backwards.", f"Try {last}-{first}.")
     return range(first, _checked(narrator, last) + 1)
 
 
@@ -80,7 +80,7 @@ def _checked(narrator: Narrator, iteration: object) -> int:
     last = narrator.trace.n_iter
     if not isinstance(iteration, Integral) or not 0 <= int(iteration) <= last:
         raise KvizError(
-            f"There is no iteration {iteration!r}: the run has {count(last, 'iteration')}. "
-            f"Choose from 0, the start, to {last}."
+            f"There is no iteration {iteration!r}: the run has {count(last, 'iteration')}.",
+            f"Choose from 0, the start, to {last}.",
         )
     return int(iteration)

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from kviz.data import describe
-from kviz.errors import KvizError
+from kviz.data import Truth, describe
+from kviz.errors import KvizError, Message, Option
 from kviz.trace import Trace
 from kviz.trace.metrics import METRICS
 from kviz.trace.pairing import agreement
@@ -88,11 +88,16 @@ def cluster_table(trace: Trace) -> TextTable:
     )
 
 
+def known_classes(trace: Trace) -> Truth:
+    if trace.truth is None:
+        remedy = Message("Name their column with {}.", Option("truth"))
+        raise KvizError("This run has no known classes.", remedy)
+    return trace.truth
+
+
 def truth_table(trace: Trace) -> TextTable:
     """How many points of each known class are in each final cluster."""
-    truth, k = trace.truth, trace.k
-    if truth is None:
-        raise KvizError("This run has no known classes. Name their column with --truth.")
+    truth, k = known_classes(trace), trace.k
     names = [*truth.classes, "(missing)"]
     cells = (truth.codes.astype(np.intp) % len(names)) * k + trace.labels[-1]
     counts = np.bincount(cells, minlength=len(names) * k).reshape(-1, k).tolist()
