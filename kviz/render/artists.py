@@ -182,6 +182,7 @@ class Artists:
         span = glyphs.width(mark.text, size, mark.bold)
         width, height = span + 2 * PILL_PAD[0] * size, (1 + 2 * PILL_PAD[1]) * size
         in_points = Affine2D().scale(1 / 72) + self._figure.dpi_scale_trans
+        anchor = ScaledTranslation(mark.x, mark.y, self._transform)  # type: ignore[arg-type]
         return FancyBboxPatch(
             (-span * ALIGN[mark.align] - PILL_PAD[0] * size, -height / 2),
             width,
@@ -189,7 +190,7 @@ class Artists:
             boxstyle=f"round,pad=0,rounding_size={PILL_RADIUS * size}",
             facecolor=self._rgb[mark.pill],
             linewidth=0,
-            transform=in_points + ScaledTranslation(mark.x, mark.y, self._transform),
+            transform=in_points + anchor,
         )
 
     def _picture(self, mark: Picture) -> Artist:
