@@ -105,7 +105,7 @@ def read(data: Any, **options: Any) -> Dataset:
         trace = as_trace(data)
         points = trace.to_data_units(trace.points) if trace.standardized else trace.points
         about = trace.account, trace.name, trace.truth, trace.k, trace.path, trace.source
-        return Dataset(points, trace.columns, trace.rows, *about)
+        return Dataset(points, trace.columns, trace.rows, *about, trace.join_caveat)
     dataset = sources.read(data, **options)
     if lines := surprises(dataset.account):
         warn("\n".join(lines), DataWarning)
@@ -272,7 +272,7 @@ def save_frames(
     scenes, run = stills(script, per, only), script.trace
     paths = [target / pictures.frame_name(scene, run.n_iter, per, f".{format}") for scene in scenes]
     for path in filter(Path.exists, paths):
-        check_output(path, STILL_SUFFIXES, run.path, force=force)
+        check_output(path, STILL_SUFFIXES, run.path, force=force, part=True)
     pictures.write_frames(scenes, script.style, paths)
     if only is None:
         remove_leftovers(pictures.other_frames(paths))

@@ -93,7 +93,7 @@ def test_a_table_that_kviz_did_not_write_is_never_replaced_by_labels(command, ta
     command("record d.csv -k 2 -o d.npz")
     Path("d.csv").write_text(table)
     assert command("record d.npz -o d.csv")[0] == command("record iris -o d.csv")[0] == 1
-    with pytest.raises(kviz.KvizError, match="did not write"):
+    with pytest.raises(kviz.KvizError, match="would be lost"):
         kviz.Trace.from_centroids([0, 1], [[0], [0.5]]).save("d.csv")
     assert Path("d.csv").read_text() == table
 
@@ -166,3 +166,15 @@ def test_a_worksheet_that_the_user_named_is_no_leftover_of_another(command):
     first = names()
     assert command("worksheet --iterations 1 -o week.md")[2] == ""
     assert set(first) < set(names())
+
+
+@pytest.mark.parametrize(
+    ("suffix", "options"), [("pdf", "--variants 2 --separate"), ("md", "--variants 2")]
+)
+def test_a_name_that_kviz_chooses_takes_nothing_from_a_worksheet_that_the_user_named(
+    command, suffix, options
+):
+    command(f"worksheet --iterations 1 -o hw-1.{suffix}")
+    first = {name: Path(name).read_bytes() for name in names()}
+    assert command(f"worksheet --iterations 1 --seed 5 {options} -o hw.{suffix}")[0] == 1
+    assert {name: Path(name).read_bytes() for name in names()} == first

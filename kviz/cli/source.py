@@ -48,6 +48,19 @@ def refuse_idle_options(
             )
 
 
+def _refuse_overruled(values: dict[str, Any]) -> None:
+    from kviz.kmeans.plan import names_a_method
+
+    overruled = dict.fromkeys(("tol", "max_iter"), "iterations") if values.get("iterations") else {}
+    if isinstance(values.get("init"), str) and not names_a_method(values["init"]):
+        overruled["seed"] = "init"
+    for name, other in overruled.items():
+        if _is_given(name):
+            raise KvizError(
+                f"{_flag(name)} has no effect beside this {_flag(other)}. Leave one out."
+            )
+
+
 def style_of(values: dict[str, Any]) -> dict[str, Any]:
     """The style's keywords, checked."""
     from kviz.render.movie import parse_budget
@@ -75,6 +88,7 @@ def trace_of(source: str, values: dict[str, Any], aside: bool = False) -> Trace:
     from kviz import api
     from kviz.kmeans.summary import agreement_sentence
 
+    _refuse_overruled(values)
     options = (READ + RUN + WITH_DATA).given(values)
     trace = saved(source, options) if api.is_trace(source) else api.record(source, **options)
     account(trace, trace.standardized, aside)
@@ -87,6 +101,7 @@ def data_of(source: str, values: dict[str, Any]) -> tuple[Dataset, dict[str, Any
     """The data for new runs, and their options. A saved run gives its points and its measure."""
     from kviz import api
 
+    _refuse_overruled(values)
     data, options = api.read_apart(source, (READ + RUN).given(values))
     account(data, options.get("standardize", False))
     return data, options

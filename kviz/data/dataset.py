@@ -54,3 +54,4 @@ class Dataset:
     natural_k: int | None = None
     path: str | None = None  # the absolute path that was read, which no output may replace
     source: SourceTable | None = None  # only if it was read `with_data`
+    join_caveat: str = ""  # why `rows` is not the index that pandas would give the input unasked

@@ -35,6 +35,7 @@ _OPTIONS_OF = {
     "Octave data": ("sheet", "encoding"),  # which is also set for a file opened as text
     "Parquet": (),
     "a NumPy array": (),
+    "a built-in data set": (),
 }
 
 
@@ -47,7 +48,7 @@ def table_from_file(stream: BinaryIO, name: str, options: Options) -> Table:
     stream.seek(0)
     kind = _format(stream.read(_HEAD), name)
     stream.seek(0)
-    _refuse_idle_options(kind, name, options)
+    refuse_idle_options(kind, name, options)
     match kind:
         case "a workbook":
             from kviz.data.workbook import table_from_workbook
@@ -114,7 +115,7 @@ def _is_arff(head: bytes) -> bool:
     return len({keyword.lower() for keyword in _ARFF_KEYWORD.findall(ascii_only)}) > 1
 
 
-def _refuse_idle_options(kind: str, name: str, options: Options) -> None:
+def refuse_idle_options(kind: str, name: str, options: Options) -> None:
     for option in _WRITING_OPTIONS:
         value = getattr(options, option)
         if value is None or option in _OPTIONS_OF[kind]:

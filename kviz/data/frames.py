@@ -13,6 +13,9 @@ from kviz.data.objects import label_text, table_from_columns
 from kviz.data.options import Options
 from kviz.data.table import Table
 from kviz.data.verbatim import source_from_columns
+from kviz.errors import KvizError
+
+OWN_INDEX = "`row` is a position in the table, and not its pandas index."
 
 
 def is_frame(source: Any) -> bool:
@@ -41,6 +44,9 @@ def table_from_frame(source: Any, options: Options) -> Table:
     for column, each in zip(table.columns, series):
         if str(each.dtype) == "category" and not column.kind:
             column.kind = "categories"
+    if (index := _index_of(source)) is not None:
+        _check_order(index, _index_of(options.truth))
+        table.join_caveat = "" if _counts_from_zero(index) else OWN_INDEX
     if options.with_data:
         table.source = _source(source, names, series)
     return table
@@ -56,6 +62,21 @@ def _source(frame: Any, names: list[Any], series: list[Any]) -> SourceTable:
         names = [*("index" if name is None else name for name in index.names), *names]
         series = [*map(index.get_level_values, range(index.nlevels)), *series]
     return source_from_columns(list(map(label_text, names)), [each.array for each in series])
+
+
+def _index_of(source: Any) -> Any:
+    return source.index if hasattr(type(source), "iloc") else None
+
+
+def _check_order(rows: Any, classes: Any) -> None:
+    """pandas would pair the two by their labels, and scikit-learn by their positions."""
+    if classes is None or len(classes) != len(rows) or classes.equals(rows):
+        return
+    if rows.nlevels == classes.nlevels and rows.isin(classes).all():
+        raise KvizError(
+            "truth has the frame's index, but in another order. Give truth.loc[frame.index] to "
+            "pair them by index, or truth.to_numpy() to pair them by position."
+        )
 
 
 def _counts_from_zero(index: Any) -> bool:

@@ -71,7 +71,20 @@ def finish(
         names = layout.names or [column.name for column in columns]
         table.source = source_from_rows(written, options.skip or 0, layout, names, delimiter)
     drop_sum_row(table)
+    table.join_caveat = _join_caveat(layout, table)
     return table
+
+
+def _join_caveat(layout: Layout, table: Table) -> str:
+    """pandas takes a file's first row for its header, whatever that holds."""
+    if layout.header is None and table.lines is not None and len(table):
+        above = table.lines[0] - 1 if layout.first else 0
+        settings = f"header=None and skiprows={above}" if above else "header=None"
+    elif layout.header is not None and layout.header.number:
+        settings = f"skiprows={layout.header.line - 1}"
+    else:
+        return ""
+    return f"`row` matches pandas' index only if pandas reads the input with {settings}."
 
 
 def _is_empty(column: Column) -> bool:

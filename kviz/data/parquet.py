@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from kviz.data.frames import table_from_frame
+from kviz.data.frames import OWN_INDEX, table_from_frame
 from kviz.data.limits import check_shape, check_size
 from kviz.data.options import Options
 from kviz.data.table import Table
@@ -27,7 +27,8 @@ def table_from_parquet(stream: BinaryIO, name: str, options: Options) -> Table:
         file = pyarrow.parquet.ParquetFile(stream)
         _check_limits(file.metadata, name)
         stored = file.read()
-        kinds = _kinds_noted_by_pandas(stored.schema.pandas_metadata or {})
+        by_pandas = stored.schema.pandas_metadata or {}
+        kinds = _kinds_noted_by_pandas(by_pandas)
         columns = [
             flat
             for label, column in zip(stored.column_names, stored.columns)
@@ -47,7 +48,14 @@ def table_from_parquet(stream: BinaryIO, name: str, options: Options) -> Table:
     table = table_from_frame(frame, options)
     for column, label in zip(table.columns, labels):
         column.kind = column.kind or kinds.get(label, "")
+    if not all(map(_is_default_index, by_pandas.get("index_columns", ()))):
+        table.join_caveat = OWN_INDEX
     return table
+
+
+def _is_default_index(index: str | dict[str, Any]) -> bool:
+    """pandas notes a range by its ends, and any other index by the name of its column."""
+    return isinstance(index, dict) and (index.get("start"), index.get("step")) == (0, 1)
 
 
 def _check_limits(metadata: Any, name: str) -> None:

@@ -50,7 +50,9 @@ def select(table: Table, options: Options, name: str = "", may_drop: bool = True
     account = Account(table.rows_read, dropped, tuple(left_out), tuple(notes))
     known = None if truth is None else known_classes(truth, rows)
     source = (table.source or source_from_table(table)) if options.with_data else None
-    return Dataset(points, names, numbers, account, name, known, source=source)
+    return Dataset(
+        points, names, numbers, account, name, known, source=source, join_caveat=table.join_caveat
+    )
 
 
 def _truth_column(table: Table, options: Options) -> Column | None:

@@ -17,7 +17,7 @@ from kviz.data import limits
 from kviz.data.arrays import table_from_array
 from kviz.data.builtin import BUILT_INS
 from kviz.data.dataset import Dataset
-from kviz.data.formats import table_from_file
+from kviz.data.formats import refuse_idle_options, table_from_file
 from kviz.data.frames import is_frame, table_from_frame
 from kviz.data.options import Key, Keys, Options
 from kviz.data.records import table_from_mapping, table_from_records
@@ -112,6 +112,7 @@ def _refuse_n(options: Options) -> None:
 def read_built_in(name: str, options: Options | None = None) -> Dataset:
     """Unlike `read`, this never prefers a file of that name."""
     built_in, options = BUILT_INS[name], options or Options()
+    refuse_idle_options("a built-in data set", name, options)
     if built_in.generated:
         table = table_from_mapping(built_in.generate(options.n), options)
     else:

@@ -39,6 +39,7 @@ class Table:
     length: int | None = None  # the input's rows; None if these are all
     all_missing: int = 0  # how many of the input's rows were dropped for having no value at all
     source: SourceTable | None = None
+    join_caveat: str = ""  # see Dataset
 
     def __len__(self) -> int:
         return len(self.columns[0].cells) if self.columns else 0

@@ -12,6 +12,7 @@ import numpy as np
 
 from kviz.data import SourceTable
 from kviz.data.numerals import is_number
+from kviz.errors import warn
 from kviz.kmeans.arrays import blocks
 from kviz.kmeans.trace import Trace
 from kviz.output.signature import LABELS_HEADER
@@ -23,6 +24,8 @@ _FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?!-*\s*$))")
 def write(trace: Trace, path: Path) -> None:
     if trace.source is None:
         _write_by_number(trace, path)
+        if trace.join_caveat:
+            warn(f"{trace.join_caveat} Mind that in a join, or use --with-data, which needs none.")
         return
     try:
         _write_with_data(trace, trace.source, path, "ascii")

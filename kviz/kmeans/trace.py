@@ -41,6 +41,7 @@ class Trace:
     truth: Truth | None = None
     path: str | None = None  # the file that was read, which no output may replace
     source: SourceTable | None = None  # the input's own rows, if it was read `with_data`
+    join_caveat: str = ""  # see Dataset
     weights: Floats | None = None  # (n,) how many times each point counts, if not once
 
     metric: str
@@ -82,6 +83,7 @@ class Trace:
             truth=data.truth,
             path=data.path,
             source=data.source,
+            join_caveat=data.join_caveat,
             weights=space.weights,
             metric=space.metric.name,
             centroids=history.centroids,

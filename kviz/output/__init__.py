@@ -10,6 +10,7 @@ from kviz.output.files import (
     made_folder,
     remove_leftovers,
     whole_file,
+    would_be_lost,
     write_text,
 )
 from kviz.output.signature import CREATOR, SIGNATURE_BYTES
@@ -26,5 +27,6 @@ __all__ = [
     "made_folder",
     "remove_leftovers",
     "whole_file",
+    "would_be_lost",
     "write_text",
 ]

@@ -26,11 +26,16 @@ def as_path(path: StrPath) -> Path:
 
 
 def check_output(
-    path: StrPath, suffixes: Collection[str], *sources: Input, force: bool = False
+    path: StrPath,
+    suffixes: Collection[str],
+    *sources: Input,
+    force: bool = False,
+    part: bool = False,
 ) -> Path:
     """Refuse an output that cannot be written, or would replace a file of the user's.
 
     With `force`, any file may be replaced but one of the `sources`.
+    part: whether kviz chose the name, which then gives no right to a file that the user named.
     """
     target = as_path(path)
     if target.suffix.lower() not in suffixes:
@@ -43,24 +48,28 @@ def check_output(
         if not target.parent.is_dir():
             raise KvizError(f"There is no folder '{target.parent}'. Create it, or write elsewhere.")
         if target.exists():
-            _check_replaceable(target, sources, force)
+            _check_replaceable(target, sources, force, part)
         # Only a real attempt tells: permissions say nothing of read-only or virtual file systems.
         _new_draft(target.resolve().parent).unlink()
     return target
 
 
-def _check_replaceable(target: Path, sources: Iterable[Input], force: bool) -> None:
+def _check_replaceable(target: Path, sources: Iterable[Input], force: bool, part: bool) -> None:
     found = (source for source in sources if source is not None and os.path.exists(source))
     if any(os.path.samestat(target.stat(), os.stat(source)) for source in found):
         raise KvizError(f"'{target}' is the input. Choose another name for the output.")
     if not target.is_file() or not os.access(target, os.W_OK):
         raise KvizError(f"'{target}' is not a writable file. Choose another name.")
-    if not force and target.stat().st_size and not is_own(target):
-        raise KvizError(
-            f"'{target}' holds something that kviz did not write, which would be lost. "
-            "Choose another name for the output, or replace it with --force."
-        )
+    if not force and target.stat().st_size and not is_disposable(target, () if part else [target]):
+        raise would_be_lost(target)
     target.open("r+b").close()  # Windows refuses this while another program has it open
+
+
+def would_be_lost(path: Path) -> KvizError:
+    return KvizError(
+        f"'{path}' exists, and may hold work of yours that would be lost. "
+        "Choose another name for the output, or replace it with --force."
+    )
 
 
 def check_folder(folder: StrPath) -> Path:

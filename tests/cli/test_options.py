@@ -61,6 +61,9 @@ def test_each_option_of_the_look_changes_the_result_or_is_refused(command, line)
             "--with-data has no effect without an output in .csv",
         ),
         ("record blobs --force", "--force"),
+        ("record blobs --iterations 4 --tol 0.1", "--tol has no effect beside this --iterations"),
+        ("frames blobs --init 0,0;1,1 --seed 4 -o f", "--seed has no effect beside this --init"),
+        ("record iris --delimiter tab", "--delimiter has no meaning"),
         ("worksheet --paper letter -o a.md", "--paper has no effect without an output in .pdf"),
     ],
 )

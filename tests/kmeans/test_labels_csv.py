@@ -82,3 +82,33 @@ def test_python_keeps_a_frames_rows_as_they_were_when_it_was_clustered(tmp_path)
 def test_a_saved_run_has_no_rows_to_write(command):
     command("record iris -o run.npz")
     assert "start from the data" in command("record run.npz --with-data -o out.csv")[2]
+
+
+@pytest.mark.parametrize(
+    ("above", "header", "advice", "reading"),
+    [
+        (",,\n", "name,x,y\n", "skiprows=1", {"skiprows": 1}),
+        ("My survey\n\n", "name,x,y\n", "skiprows=2", {"skiprows": 2}),
+        ("", "", "header=None", {"header": None}),
+    ],
+)
+def test_where_a_plain_read_would_shift_the_rows_the_labels_say_how_to_read(
+    command, above, header, advice, reading
+):
+    Path("d.csv").write_text(f"{above}{header}A,1.5,1\nB,2,1\nC,8,9\nD,9,9\nE,1,2\n")
+    assert advice in command(f"record d.csv {START} -o l.csv")[2]
+    table = pd.read_csv("d.csv", **reading).join(pd.read_csv("l.csv", index_col="row"))
+    assert table.cluster.tolist() == [0, 0, 1, 1, 0]
+    assert command(f"record d.csv {START} --with-data -o all.csv")[2] == ""
+
+
+def test_labels_of_a_sorted_frame_are_said_to_go_by_position(tmp_path):
+    frame = pd.DataFrame({"x": [1, 8.5, 2, 9], "kind": list("LHLH")})
+    ordered = frame.sort_values("x")
+    ordered.to_parquet(tmp_path / "d.parquet")
+    for source in (ordered, tmp_path / "d.parquet"):
+        with pytest.warns(kviz.KvizWarning, match="not its pandas index"):
+            kviz.record(source, 2).save(tmp_path / "l.csv")
+    with pytest.raises(kviz.KvizError, match="in another order"):
+        kviz.record(ordered, 2, truth=frame.kind)
+    assert kviz.record(ordered, 2, truth=ordered.kind).truth.codes.tolist() == [1, 1, 0, 0]

@@ -13,7 +13,7 @@ from kviz.errors import KvizError
 from kviz.lessons.worksheet.blocks import Handout, Plot
 from kviz.lessons.worksheet.markdown import linked_pictures, markdown, plot_page
 from kviz.lessons.worksheet.pdf import pages
-from kviz.output import check_output, is_disposable, remove_leftovers, whole_file
+from kviz.output import check_output, is_disposable, remove_leftovers, whole_file, would_be_lost
 from kviz.progress import track
 from kviz.render.pictures import encode
 from kviz.story.style import Style
@@ -41,30 +41,36 @@ def write(
             text, plots = markdown(handouts, path)
             jobs.append((path, partial(_text, text)))
             jobs += [(file, partial(_png, plot, style)) for file, plot in plots.items()]
-    seen = set()
+    named, seen = (target, documents[-1][0]), set()
+    going, staying = _earlier_files(*named)
     for path, _ in jobs:
-        check_output(path, (*SUFFIXES, ".png"), source, force=force)
+        check_output(path, (*SUFFIXES, ".png"), source, force=force, part=path not in named)
+        if path in staying and path.exists() and not force:
+            raise would_be_lost(path)
         # Some file systems ignore case.
         if (name := os.path.realpath(path).casefold()) in seen:
             raise KvizError(f"'{path}' would be written twice. Give --key another name.")
         seen.add(name)
-    key = documents[-1][0]
-    earlier = _earlier_files(target, key)
     with ExitStack() as drafts:
         for path, job in track(jobs, "Writing", len(jobs)):
-            job(drafts.enter_context(whole_file(path, part=path not in (target, key))))
-    remove_leftovers(earlier - {path for path, _ in jobs}, named=[target])
+            job(drafts.enter_context(whole_file(path, part=path not in named)))
+    remove_leftovers(going - {path for path, _ in jobs}, named=[target])
     return [path for path, _ in jobs if path.suffix == ".png"]
 
 
-def _earlier_files(target: Path, key: Path) -> set[Path]:
-    """What an earlier run under these names can have left: sheets, and the plots that they show."""
+def _earlier_files(target: Path, key: Path) -> tuple[set[Path], set[Path]]:
+    """What an earlier run can have left under these names, and the plots that must outlast it.
+
+    A sheet that was edited, or that the user named, stays with its plots.
+    """
     numbered = re.compile(rf"{re.escape(target.stem)}-\d+{re.escape(target.suffix)}")
     beside = (path for path in target.parent.iterdir() if numbered.fullmatch(path.name))
-    documents = {path for path in (target, key, *beside) if path.is_file()}
-    # An edited sheet stays, and so does one that the user named. Each keeps its plots.
-    going = (path for path in documents if is_disposable(path, named=(target, key)))
-    return documents.union(*(linked_pictures(p) for p in going if p.suffix.lower() == ".md"))
+    going, staying = set[Path](), set[Path]()
+    for path in filter(Path.is_file, {target, key, *beside}):
+        plots = linked_pictures(path) if path.suffix.lower() == ".md" else []
+        going.add(path)
+        (going if is_disposable(path, named=(target, key)) else staying).update(plots)
+    return going - staying, staying
 
 
 def _pdf(handouts: Sequence[Handout], style: Style, paper: str, draft: Path) -> None:

@@ -46,7 +46,9 @@ def markdown(handouts: Sequence[Handout], path: Path) -> tuple[str, dict[Path, P
 
 def linked_pictures(path: Path) -> list[Path]:
     """The pictures that a file from `markdown` shows."""
-    names = re.findall(r"^!\[.*\]\(([^/\n]+\.png)\)$", path.read_text("utf-8"), re.MULTILINE)
+    names = re.findall(
+        r"^!\[.*\]\(([^/\n]+\.png)\)$", path.read_text("utf-8", "replace"), re.MULTILINE
+    )
     return [path.parent / unquote(name) for name in names]
 
 
