@@ -128,3 +128,30 @@ def test_no_table_of_points_by_centroids_is_held():
         tracemalloc.stop()
         assert verdict.status == status
         assert peak < 2 * len(points) * 256  # a quarter of one table of distances
+
+
+def test_a_short_value_among_a_programs_long_ones_is_not_taken_as_rounded():
+    points = np.random.default_rng(0).normal(size=(150, 4))
+    history = kviz.record(points, init=points[:3]).centroids.round(4)
+    assert kviz.check(points, history)
+    history[2, 0] = history[2, 0].round(2)
+    assert not kviz.check(points, history)
+
+
+@pytest.mark.parametrize("seed", [200269, 203214])
+def test_scikit_learns_float32_sums_of_repeated_values_are_not_failed(seed):
+    case = make_case(seed, wrong=False)
+    assert (case.kind, case.program.library, case.program.dtype) == ("integers", True, np.float32)
+    assert outcome(case)[0] != "departs"
+
+
+def test_float32s_halfway_between_written_values_are_still_known_as_such():
+    for seed in range(10):
+        points = np.random.default_rng(seed).normal([5e5, 4e6], 1000, (12, 2))
+        program = Program(dtype=np.float32, expanded=True, rounding=".3f")
+        assert judge(points, points[:3], program).status != "departs"
+
+
+def test_an_integer_array_does_not_pass_as_single_precision():
+    points = np.random.default_rng(0).normal([5e5, 4e6], 1000, (30, 2))
+    assert not judge(points, points[:2], Program(mistake="integer array"))

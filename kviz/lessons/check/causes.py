@@ -53,6 +53,8 @@ def _run(trial: Trial, mistake: Mistake) -> Replay | None:
     """The mistake's run that writes the whole history, if there is one."""
     problem, values, rounding = mistake.problem or trial.problem, trial.values, trial.rounding
     magnitudes = problem.magnitudes
+    if trial.last < mistake.least_iterations:
+        return None
     if problem.space.metric.angular and not values.any(axis=2).all():
         return None
     arithmetic = magnitudes.double()
@@ -99,13 +101,15 @@ def hidden_mistake(trial: Trial) -> str | None:
     right, problem, history = trial.match
     exact = [replace(written, rounding=0 * written.rounding) for written in history]
     rivals = [(mistake, history) for mistake in wrong_metrics(problem, others=False)]
-    if history is not trial.strict and not trial.rounding.surely_single:
-        # The match needs float32's errors, so a wrong metric that does without them is a rival.
-        for mistake in wrong_metrics(trial.problem, others=False):
+    few = problem.space.n <= _FEW_POINTS
+    if history is not trial.strict:
+        # The match needs float32's errors, so a mistake that does without them is a rival.
+        every = mistakes(trial.problem, trial.rounding.places, others=False)
+        for mistake in every if few else wrong_metrics(trial.problem, others=False):
             if any(map(trial.ends_well, runs(mistake.program, trial.strict, [right.start]))):
                 return mistake.cause
     moves = not np.array_equal(*np.sort(trial.values[[0, -1]], axis=1))
-    if moves and problem.space.n <= _FEW_POINTS and not trial.rounding.surely_single:
+    if moves and few and not trial.rounding.surely_single:
         others = mistakes(problem, trial.rounding.places, others=False)
         rivals += [(mistake, exact) for mistake in others if not mistake.cuts]
     for mistake, written in rivals:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kviz.kmeans.arrays import Floats, Indices
 from kviz.lessons.check.assignment import Clusters, Nearest
-from kviz.lessons.check.precision import DOUBLE
+from kviz.lessons.check.precision import DOUBLE, SINGLE
 from kviz.lessons.check.programs import MOST_WAYS, running_means
 from kviz.lessons.check.ties import Ties
 from kviz.lessons.check.written import Flags, State, Written, best_pairing, pairing
@@ -34,6 +34,11 @@ class Transition:
         if space.metric.squared and after.arithmetic.summed != DOUBLE:
             # The errors of a long running sum need not cancel, so see what they come to here.
             drift = np.abs(space.metric.embed(running_means(space, clusters)) - clusters.centres)
+            if after.arithmetic.roundoff == SINGLE:
+                magnitudes = after.magnitudes
+                # Repeated values err alike, and in a sum of centred ones differently from here.
+                size = (np.abs(clusters.centres) + magnitudes.spread) * magnitudes.repetition
+                drift = np.maximum(drift, SINGLE * clusters.sizes * size / 4)
             drift = np.nan_to_num(drift[0], posinf=0).max(axis=0)
             noise = after.arithmetic.noise + 2 * drift
             after = replace(after, arithmetic=replace(after.arithmetic, noise=noise))

@@ -16,7 +16,7 @@ from kviz.kmeans.arrays import Floats
 from kviz.lessons.check.assignment import Assignment, Clusters, Lengths
 from kviz.lessons.check.precision import digits_of
 from kviz.lessons.check.problem import Problem
-from kviz.lessons.check.programs import Batch, Online, Program, Skipping
+from kviz.lessons.check.programs import AssigningOnce, Batch, Online, Program, Skipping
 
 _MOST_ONLINE = 20_000  # points; an online update cannot be vectorized
 _MOST_COLUMNS = 8  # that are tried alone
@@ -31,6 +31,7 @@ class Mistake:
     program: Program
     problem: Problem | None = None  # what it solves, if not the problem that was set
     yields_to: tuple[str, ...] = ()  # simpler causes, which are preferred if they fit too
+    least_iterations: int = 1  # that it takes to show
     cuts: bool = False  # whether it is only another way of rounding
 
 
@@ -80,6 +81,11 @@ def mistakes(problem: Problem, decimals: int, others: bool = True) -> Iterator[M
         Batch(nearest, refuge="anywhere"),
     )
     yield Mistake("Some iterations are missing from the history.", Skipping(Batch(nearest)))
+    yield Mistake(
+        "Points are assigned in the first iteration only, and never again.",
+        AssigningOnce(Batch(nearest)),
+        least_iterations=2,
+    )
     if space.metric is EUCLIDEAN and space.n <= _MOST_ONLINE:
         cause = "Centroids move after each point, not once all the points are assigned."
         for first_count in (0, 1):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +16,9 @@ SINGLE, DOUBLE = 2.0**-24, 2.0**-53  # the relative error of one operation
 _UNROUNDED = 13  # significant digits; a float64 with this many is not a rounded one
 _SINGLE_DIGITS = 7  # the significant digits that a float32 holds
 _BY_HAND = 4  # decimals; up to here people mix precisions, as in 2.33 beside 3.667
+# A program's format, by contrast, gives most of many values the same number of decimals.
+_MANY_VALUES = 20
+_NEARLY_ALL = 0.8  # of the values; a start that is kept need not be a float32
 # Rounding is plausible if the widest column spans this many of the last decimal, or whole numbers.
 LEAST_STEPS, _LEAST_WHOLE_STEPS = 8, 50
 
@@ -51,7 +55,8 @@ def rounding_of(written: Floats, extent: float, decimals: int | None) -> Roundin
     with np.errstate(over="ignore"):
         # A float32 is written in full, or with as few digits as tell it from its neighbours.
         error = np.abs(written.astype(np.float32) - written)
-    single = bool(np.mean((error <= 0.5 * 10.0**-places)[1:]) > 0.8)
+    # Float32s often lie just halfway between two written values, so half a place is too little.
+    single = bool(np.mean((error <= 0.51 * 10.0**-places)[1:]) > _NEARLY_ALL)
     most = int(digits[1:].max())
     facts = int(places[1:].max()), most, single
     if decimals is not None:
@@ -65,6 +70,8 @@ def rounding_of(written: Floats, extent: float, decimals: int | None) -> Roundin
     significant *= (digits <= most) & (2 <= most < _UNROUNDED)
     if usual <= _BY_HAND:
         unit = 10.0 ** -np.maximum(places, np.maximum(finest > 0, min(usual, 2)))
+        if places[1:].size >= _MANY_VALUES and np.mean(places[1:] == usual) > 0.5:
+            unit = 10.0 ** -np.maximum(places, usual)
         coarsest = 10.0 ** -np.maximum(places, min(usual, 1 if usual <= 2 else 2))
     else:
         unit = coarsest = 10.0 ** -np.maximum(finest, usual)
@@ -104,23 +111,30 @@ class Magnitudes:
     """The sizes of a space's columns, and from them the errors of arithmetic on it."""
 
     def __init__(self, space: Space) -> None:
-        points, self._n = space.embedded, space.n
+        points = self._points = space.embedded
+        self._n = space.n
         self.low, self.high = np.array([(column.min(), column.max()) for column in points.T]).T
         self.extent = 2.0 if space.metric.angular else float((self.high - self.low).max())
         mean = points.mean(axis=0)
         squares = sum(np.square(points[rows] - mean).sum(axis=0) for rows in blocks(*points.shape))
-        self._spread = np.sqrt(squares / self._n)
+        self.spread = np.sqrt(squares / self._n)
         # Standardized values keep the errors of the values that they were made from.
         shift = np.abs(space.offset / space.scale)
         if space.metric.angular:
             shift = np.full(space.d, shift.max())
-        self._typical = np.hypot(mean, self._spread) + shift
+        self._typical = np.hypot(mean, self.spread) + shift
         self._largest = np.maximum(-self.low, self.high) + shift
         self.floor = 1e-9 * self.extent + self._lost(4 * DOUBLE)
         # |x|² − 2xc + |c|² is excused in a pass only while its error is this small beside a
         # squared difference in the narrowest column.
-        varying = self._spread[self._spread > self.floor]
+        varying = self.spread[self.spread > self.floor]
         self._small_slack = 1e-3 * float(min(varying, default=0)) ** 2
+
+    @cached_property
+    def repetition(self) -> Floats:
+        """(d,) the share of a sum's worst error that may remain: all, with 100 values or fewer."""
+        distinct = np.array([len(np.unique(column)) for column in self._points.T])
+        return np.minimum(1, np.sqrt(100 / distinct))
 
     def _lost(self, roundoff: float) -> Floats:
         """Storing the values and their mean, and 4.5 standard deviations of a running sum."""
@@ -132,8 +146,8 @@ class Magnitudes:
     def single(self, narrow: bool) -> Arithmetic:
         """The errors of float32 that are too small to hide a mistake."""
         # Those are two units in the last place, and a tenth of one point's pull on a mean.
-        stored = np.minimum(4 * SINGLE * self._largest, 1e-3 * self._spread.max()) * narrow
-        summed = np.minimum(self._lost(SINGLE), 0.1 * self._spread.max() / self._n)
+        stored = np.minimum(4 * SINGLE * self._largest, 1e-3 * self.spread.max()) * narrow
+        summed = np.minimum(self._lost(SINGLE), 0.1 * self.spread.max() / self._n)
         roundoff = SINGLE if narrow else DOUBLE
         return Arithmetic(self.floor + stored + summed, roundoff, self._small_slack, narrow)
 

@@ -89,6 +89,20 @@ class Skipping:
         yield from self.right.outcomes(iteration, before, after)
 
 
+@dataclass(frozen=True)
+class AssigningOnce:
+    """Right in the first iteration, whose clusters it then keeps."""
+
+    right: Batch
+    refuge: Refuge = "a point"
+
+    def outcomes(self, iteration: int, before: State, after: Written) -> Iterator[Floats]:
+        if iteration == 1:
+            yield from self.right.outcomes(iteration, before, after)
+        else:
+            yield before.places
+
+
 class Online:
     """Moves a centroid to its running mean as soon as a point joins it."""
 
