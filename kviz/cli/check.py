@@ -10,7 +10,7 @@ from kviz.cli.options import READ, RUN, Options, option, outputs
 from kviz.cli.source import account, prepare
 from kviz.cli.terminal import say, show, wrote
 from kviz.errors import KvizError
-from kviz.words import count, listing
+from kviz.words import count, some
 
 _JUDGE = Options(
     option("-k --k", int, "The number of clusters, if HISTORY has no iteration column.", "K"),
@@ -60,6 +60,4 @@ def check(source: str, history: str, outputs: tuple[str, ...], **values: Any) ->
 
 def _say_skipped(names: tuple[str, ...]) -> None:
     if names:
-        more = [f"{len(names) - _MOST_LISTED:,} more"] if len(names) > _MOST_LISTED else []
-        shown = listing([*names[:_MOST_LISTED], *more])
-        say("", f"Skipped {count(len(names), 'other file')}: {shown}.")
+        say("", f"Skipped {count(len(names), 'other file')}: {some(names, _MOST_LISTED)}.")

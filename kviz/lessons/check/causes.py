@@ -11,9 +11,9 @@ import numpy as np
 
 from kviz.kmeans import METRICS
 from kviz.lessons.check.departure import Transition
-from kviz.lessons.check.mistakes import Mistake, mistakes, wrong_metrics
+from kviz.lessons.check.mistakes import LEAST_POINTS, Mistake, mistakes, wrong_metrics
 from kviz.lessons.check.precision import LEAST_STEPS, rounding_of
-from kviz.lessons.check.programs import Batch
+from kviz.lessons.check.programs import Batch, Skipping
 from kviz.lessons.check.replay import Replay
 from kviz.lessons.check.trial import FEW_STARTS, Trial, runs
 from kviz.lessons.check.written import Flags
@@ -27,6 +27,7 @@ _LEAST_ASTRAY = 5  # points; another wrong distance might well misplace the same
 class Causes(NamedTuple):
     possible: list[str]  # each would write the whole history
     likely: str | None
+    stray: str | None = None  # a point that fits, among too few to blame it
 
 
 def causes_of(trial: Trial) -> Causes:
@@ -46,6 +47,8 @@ def causes_of(trial: Trial) -> Causes:
     if causes:
         return Causes(causes, causes[0] if len(causes) == 1 and possible[causes[0]] else None)
     stray = _lone_stray(trial)
+    if stray and trial.problem.space.n < LEAST_POINTS:
+        return Causes([stray], None, stray)
     return Causes([stray] if stray else [], stray)
 
 
@@ -74,8 +77,10 @@ def _run(trial: Trial, mistake: Mistake) -> Replay | None:
 
 
 def _is_telling(trial: Trial, mistake: Mistake, run: Replay) -> bool:
-    """False for a wrong distance that misplaces few points, or puts them all in one cluster."""
+    """False for a skip on few points, or a distance that misplaces few or fills one cluster."""
     program, nearest = mistake.program, trial.problem.nearest
+    if isinstance(program, Skipping):
+        return nearest.space.n >= LEAST_POINTS
     if not isinstance(program, Batch) or program.assignment is nearest:
         return True
     if mistake.problem or program.update:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import filecmp
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -18,6 +19,8 @@ _HISTORIES = (
 )
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar")
 _CLUTTER = ("__macosx", "__pycache__", "venv", "thumbs.db", "desktop.ini")
+_HISTORY_NAME = re.compile("hist|centroid", re.IGNORECASE)
+_HISTORY_HEADER = re.compile(rb"\b(?:iter|iteration|step|round|epoch)\b", re.IGNORECASE)
 _FORMS = "Hand in a .csv, .xlsx, .json or .npy file."
 
 
@@ -27,11 +30,13 @@ def check_folder(folder: Path, data: Dataset, judge: Callable[[Path], Verdict]) 
     The file of the `data` is no submission wherever a copy of it lies.
     """
     verdicts, skipped, files = {}, [], []
-    for entry in _entries(folder):
+    students = {}  # the files in each subfolder that may be histories
+    for entry in (entries := _entries(folder)):
         inside = list(_files(entry))
         histories = [path for path in inside if _may_be_a_history(path, data.path)]
         skipped += [path for path in inside if path not in histories]
         files += histories or [entry]
+        students[entry] = {_name(path, folder): path for path in histories}
     judged = [path for path in files if path not in skipped]
     stems = {path.with_suffix("") for path in judged}
     for path in track(files, "Checking", len(files)):
@@ -43,6 +48,14 @@ def check_folder(folder: Path, data: Dataset, judge: Callable[[Path], Verdict]) 
         elif path.suffix.lower() not in _HISTORIES and path.with_suffix("") not in stems:
             skipped.remove(path)
             verdicts[name] = _unreadable(f"This is not a table or an array. {_FORMS}")
+    for own in students.values():
+        read = {path.stem for name, path in own.items() if verdicts[name].status != "unreadable"}
+        # A lone folder with several histories holds the whole class, not one student's files.
+        if read and (len(entries) > 1 or len(read) == 1):
+            for name, path in own.items():
+                if verdicts[name].status == "unreadable" and not _is_meant_as_a_history(path):
+                    del verdicts[name]
+                    skipped.append(path)
     if not verdicts:
         raise KvizError(f"There are no submissions in '{folder}'. Name the folder that holds them.")
     return Verdicts(verdicts, data, tuple(_name(path, folder) for path in skipped), tuple(judged))
@@ -86,6 +99,17 @@ def _may_be_a_history(path: Path, source: str | None) -> bool:
             return ",".join(HEADER).encode() not in file.read(64)
     except OSError:
         return True  # reading it will say why
+
+
+def _is_meant_as_a_history(path: Path) -> bool:
+    """By its name or its header. A broken history must not hide behind a sound one."""
+    try:
+        with path.open("rb") as file:
+            return bool(
+                _HISTORY_NAME.search(path.name) or _HISTORY_HEADER.search(file.readline(256))
+            )
+    except OSError:
+        return True
 
 
 def _verdict(path: Path, judge: Callable[[Path], Verdict]) -> Verdict:

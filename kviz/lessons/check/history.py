@@ -25,6 +25,9 @@ _ITERATION = re.compile(rf"(?:iteration|iter|it|step|round|epoch){_NUMBERED}")
 _CLUSTER = re.compile(rf"(?:cluster|centroid|cent(?:er|re)|label|k){_NUMBERED}")
 _EXTRA = re.compile(r"sse|wcss|inertia|epsilon|ε|cost|size|count|n|index|id|unnamed.*")
 _FORM = "Give the columns iteration, cluster and one for each coordinate."
+_PRINTED = re.compile(rb"\s*(?:\[\s*\[|\[?array\()")  # how NumPy prints an array, or a list of them
+# In the reader's errors, a clause or a sentence that holds for the points alone.
+_ABOUT_POINTS = re.compile(r", but points [^.]*|(?<=\.)\s[^.]*(?:--[a-z]|\bpoints?\b)[^.]*\.")
 _NAN = "The mean of an empty cluster is NaN: keep its old centroid, or move it to a point."
 
 
@@ -75,7 +78,17 @@ def read_file(path: str | os.PathLike[str]) -> Any:
     if api.is_trace(path):
         return api.as_trace(path)
     # Columns must be asked for, or those that count iterations and clusters would be left out.
-    if not (names := data.numeric_columns(content, name)):
+    try:
+        names = data.numeric_columns(content, name)
+    except KvizError as error:
+        if _PRINTED.match(content) and file.suffix.lower() not in (".json", ".jsonl"):
+            raise KvizError(
+                f"The history '{name}' holds arrays as print shows them. "
+                f"Save them with numpy.save, or as a table. {_FORM}"
+            ) from error
+        cause, cuts = _ABOUT_POINTS.subn("", str(error))
+        raise KvizError(f"{cause} {_FORM}" if cuts else cause) from error
+    if not names:
         raise KvizError(f"The history '{name}' holds no numbers. {_FORM}")
     try:
         return data.read_bytes(content, name, columns=list(names))
@@ -143,7 +156,34 @@ def _roles(table: Dataset, columns: Sequence[str]) -> tuple[Floats | None, Float
         if 1 < len(np.unique(found)) == (iterations == iterations[0]).sum():
             clusters = found
             rest.remove(spare[0])
-    return iterations, clusters, values[:, named or rest]
+    named = named or [rest[i] for i in _coordinate_order([names[i] for i in rest], own)]
+    return iterations, clusters, values[:, named]
+
+
+def _coordinate_order(names: list[str], own: list[str]) -> list[int]:
+    """Centroid by centroid in the data's order, if names such as centroid_y or x2 tell it."""
+    d = len(own)
+    # Beside a centroid's number, x, y and z are the axes whatever the data calls them.
+    for axes in (own, list("xyz")[:d])[: 1 + (len(names) > d)]:
+        found = [_axis(name, axes) for name in names]
+        groups = [[i for i, axis in enumerate(found) if axis == each] for each in range(d)]
+        if all(len(group) * d == len(names) for group in groups):
+            return [i for centroid in zip(*groups) for i in centroid]
+    return list(range(len(names)))
+
+
+def _axis(name: str, axes: list[str]) -> int | None:
+    """The longest of `axes` that is among the name's words, perhaps after a c as in cx."""
+
+    def words(text: str) -> str:
+        return " ".join(re.findall(r"\d+|[^\d ]+", text))
+
+    lengths = [
+        len(axis) if re.search(rf"\bc?{re.escape(words(axis))}\b", words(name)) else 0
+        for axis in axes
+    ]
+    longest = max(lengths)
+    return lengths.index(longest) if longest and lengths.count(longest) == 1 else None
 
 
 def _plain(name: str) -> str:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
+from kviz.errors import KvizError
 from kviz.kmeans import Trace
 from kviz.kmeans.arrays import Floats, Indices
 from kviz.kmeans.external import follow
@@ -13,7 +17,7 @@ from kviz.kmeans.given import given_start
 from kviz.lessons.check.causes import Causes, causes_of, hidden_mistake
 from kviz.lessons.check.departure import Transition, compared
 from kviz.lessons.check.problem import Problem
-from kviz.lessons.check.replay import is_rounded
+from kviz.lessons.check.replay import Replay, is_rounded
 from kviz.lessons.check.trial import Trial, rows_of
 from kviz.lessons.check.verdict import Verdict
 from kviz.lessons.check.written import Flags, Written
@@ -27,20 +31,66 @@ def judge(
     problem: Problem, history: object, init: object, decimals: int | None, partial: bool
 ) -> Verdict:
     trace = follow(problem.space, history)
+    verdict = _judge(problem, trace, init, decimals, partial)
+    repeats = (trace.centroids == trace.centroids[0]).all(axis=(1, 2))
+    if verdict and init is None and repeats.all():
+        return _never_moves(verdict, len(repeats))
+    if verdict.status == "departs" and repeats[1] and not repeats.all():
+        rest = _judge(problem, follow(problem.space, trace.centroids[1:]), init, decimals, partial)
+        if rest.status != "departs":
+            return _remarked(rest, "The start is given twice, and was counted once.")
+    return verdict
+
+
+def _judge(
+    problem: Problem, trace: Trace, init: object, decimals: int | None, partial: bool
+) -> Verdict:
     trials = []
     for each in problem.scalings():
         start = None if init is None else given_start(each.space, init)
         trials.append(Trial(each, trace.centroids, start, decimals, partial))
     if init is not None:
-        begun = [trial for trial in trials if trial.start_order(trial.loosest[0]) is not None]
+        begun = list(filter(_begins_at_init, trials))
         if not begun:
-            return _other_start(trials, trace)
+            trials += _with_standardized_init(trials, init)
+            begun = list(filter(_begins_at_init, trials))
+            if not begun:
+                return _other_start(trials, trace)
+            remark = "The given start was taken to be in standardized units."
+            return _remarked(_weigh(begun, trace), remark)
         trials = begun
+    return _weigh(trials, trace)
 
+
+def _begins_at_init(trial: Trial) -> bool:
+    return trial.start_order(trial.loosest[0]) is not None
+
+
+def _with_standardized_init(trials: list[Trial], init: object) -> list[Trial]:
+    """The trials with `init` left unscaled, unless only scaling puts it among the points."""
+    first, space = trials[0], copy(trials[0].problem.space)
+    magnitudes = first.problem.magnitudes
+
+    def is_among(start: Floats | None) -> bool:
+        assert start is not None
+        return np.allclose(start, start.clip(magnitudes.low, magnitudes.high))
+
+    space.offset, space.scale = np.zeros(space.d), np.ones(space.d)
+    with suppress(KvizError):  # the origin has no direction
+        start = given_start(space, init)
+        if space.standardized and (is_among(start) or not is_among(first.init)):
+            return [Trial(t.problem, t.values, start, t.decimals, t.partial) for t in trials]
+    return []
+
+
+def _weigh(trials: list[Trial], trace: Trace) -> Verdict:
     for trial in trials:
         if trial.follows:
             hidden = hidden_mistake(trial)
             return _undecided(trial, trace, hidden) if hidden else _follows(trial, trace)
+    for trial in trials:
+        if trial.guarded:
+            return _follows(trial, trace)
     causes = cache(causes_of)
     for trial in trials:
         if not trial.surely_departs and not _is_exactly_wrong(trial, causes(trial)):
@@ -57,8 +107,8 @@ def _is_exactly_wrong(trial: Trial, causes: Causes) -> bool:
 
 
 def _follows(trial: Trial, trace: Trace) -> Verdict:
-    assert trial.match is not None
-    run = trial.match.run
+    guard, run = trial.guarded or (0, trial.match and trial.match.run)
+    assert isinstance(run, Replay)
     orders = [step.order for step in run.steps]
     ending = "ends converged" if run.converged else "stops before it converges"
     lines = [f"The history follows Lloyd's algorithm for {count(trial.last, 'iteration')}, "]
@@ -70,8 +120,30 @@ def _follows(trial: Trial, trace: Trace) -> Verdict:
     if _renumbers(orders):
         lines.append("Its clusters are renumbered between iterations.")
     remarks = _scaling(trial)
+    if guard:
+        remarks.append(f"Each sum is divided by its count plus {guard:g}, which shifts the means.")
     summary = " ".join(["It stops before it converges."] * (not run.converged) + remarks)
     return Verdict("follows", _trace(trial, trace, orders), "\n".join(lines + remarks), summary)
+
+
+def _remarked(verdict: Verdict, remark: str) -> Verdict:
+    summary = f"{verdict.summary} {remark}".strip()
+    return replace(verdict, report=f"{verdict.report}\n{remark}", summary=summary)
+
+
+def _never_moves(verdict: Verdict, states: int) -> Verdict:
+    """A right run stops at its second equal state; a list of one array, uncopied, has more."""
+    if states <= 2:
+        return _remarked(
+            verdict,
+            "No centroid moves, so this shows only a stable ending. "
+            "--init would tell whether the run began there.",
+        )
+    summary = (
+        "No centroid ever moves. Perhaps each iteration was stored without a copy: append "
+        "centroids.copy(). Give the start with --init to tell."
+    )
+    return Verdict("undecided", verdict.trace, f"The history cannot be judged. {summary}", summary)
 
 
 def _undecided(trial: Trial, trace: Trace, rival: str | None) -> Verdict:
@@ -108,6 +180,8 @@ def _departs(trial: Trial, trace: Trace, causes: Causes) -> Verdict:
     lines += _differences(expected, given, wrong)
     if mistake:
         lines.append(f"Likely cause: {mistake}")
+    elif causes.stray:
+        lines.append(f"This fits, but with so few points other mistakes may too: {causes.stray}")
     elif causes.possible:
         lines.append("The history shows too little to tell which mistake gave it.")
     report, trace = "\n".join(lines + _scaling(trial)), _trace(trial, trace, trial.orders)

@@ -16,11 +16,21 @@ from kviz.kmeans.arrays import Floats
 from kviz.lessons.check.assignment import Assignment, Clusters, Lengths
 from kviz.lessons.check.precision import digits_of
 from kviz.lessons.check.problem import Problem
-from kviz.lessons.check.programs import AssigningOnce, Batch, Online, Program, Skipping
+from kviz.lessons.check.programs import (
+    Accumulating,
+    AssigningOnce,
+    Batch,
+    Online,
+    Program,
+    Reassigning,
+    Skipping,
+)
 
 _MOST_ONLINE = 20_000  # points; an online update cannot be vectorized
 _MOST_COLUMNS = 8  # that are tried alone
 _MOST_CUT = 7  # decimals
+# With fewer, a cause that is free to pick its row or its iteration often fits by chance.
+LEAST_POINTS = 30
 
 EUCLIDEAN, MANHATTAN = METRICS["euclidean"], METRICS["manhattan"]
 
@@ -91,6 +101,14 @@ def mistakes(problem: Problem, decimals: int, others: bool = True) -> Iterator[M
         for first_count in (0, 1):
             for restarts in (True, False):
                 yield Mistake(cause, Online(space, first_count, restarts))
+        yield Mistake(
+            "Points are assigned again after each centroid moves, not once in an iteration.",
+            Reassigning(nearest),
+        )
+        yield Mistake(
+            "The clusters' members are never cleared, so each mean includes earlier iterations'.",
+            Accumulating(nearest),
+        )
     with suppress(KvizError):
         for cause, solved in _other_problems(space) if others else ():
             yield Mistake(cause, Batch(solved.nearest), solved)
@@ -118,6 +136,11 @@ def _wrong_updates(space: Space) -> Iterator[tuple[str, Callable[..., Floats]]]:
     if space.d > 1:
         yield "The columns are in the opposite order.", lambda c: c.centres[..., ::-1]
     for row, rest in ((rows[0], slice(1, None)), (rows[-1], slice(-1))) if space.n > 1 else ():
+        if (
+            space.n < LEAST_POINTS
+            and (space.points[rest] == space.points[rows == row]).all(1).any()
+        ):
+            continue  # its twin may be the one that is left out, as by a set of points
         cause = f"The point in row {row + 1:,} is left out of every update."
         yield cause, partial(_centres, space, metric, rows=rest)
     if metric is not EUCLIDEAN:

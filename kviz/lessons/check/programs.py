@@ -75,6 +75,10 @@ def running_means(space: Space, clusters: Clusters) -> Floats:
         return sums / clusters.sizes
 
 
+def guarded_means(guard: float, clusters: Clusters) -> Floats:
+    return clusters.centres * clusters.sizes / (clusters.sizes + guard)
+
+
 @dataclass(frozen=True)
 class Skipping:
     """Right, but it leaves some iterations out of the history."""
@@ -124,3 +128,37 @@ class Online:
             counts[j] += 1
             centres[j] += gaps[j] / counts[j]
         yield centres
+
+
+@dataclass(frozen=True)
+class Reassigning:
+    """Assigns all the points again after each single centroid has moved."""
+
+    assignment: Assignment
+    refuge: Refuge = "a point"
+
+    def outcomes(self, iteration: int, before: State, after: Written) -> Iterator[Floats]:
+        centres = before.places.copy()
+        for j in range(len(centres)):
+            centre = self.assignment.clusters(centres.copy()).centres[0, j]
+            if not np.isnan(centre).any():
+                centres[j] = centre
+        yield centres
+
+
+class Accumulating:
+    """Never clears its lists of members, so a mean takes in those of every iteration so far."""
+
+    refuge: Refuge = "a point"
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._totals: dict[int, tuple[Floats, Floats]] = {}  # sums and counts after each iteration
+
+    def outcomes(self, iteration: int, before: State, after: Written) -> Iterator[Floats]:
+        clusters = self._assignment.clusters(before.places)
+        sums, counts = self._totals.get(iteration - 1, (0.0, 0.0))
+        sums = sums + np.nan_to_num(clusters.centres[0]) * clusters.sizes[0]
+        counts = counts + clusters.sizes[0]
+        self._totals[iteration] = sums, counts
+        yield sums / counts

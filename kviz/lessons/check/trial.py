@@ -14,13 +14,14 @@ from kviz.kmeans.arrays import Floats, Indices
 from kviz.lessons.check.departure import Transition
 from kviz.lessons.check.precision import rounding_of
 from kviz.lessons.check.problem import Problem
-from kviz.lessons.check.programs import Program, running_means
+from kviz.lessons.check.programs import Program, guarded_means, running_means
 from kviz.lessons.check.replay import Replay, is_rounded, replay
 from kviz.lessons.check.starts import likely_starts, searched_starts
 from kviz.lessons.check.written import State, Written
 from kviz.progress import track
 
 FEW_STARTS = 3  # from which any but the likeliest program is run
+_GUARDS = (1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-12)  # added to a count, lest it be zero
 
 
 class Match(NamedTuple):
@@ -182,6 +183,26 @@ class Trial:
                 starts = list(itertools.islice(searched_starts(history), 1))
                 for run in runs(problem.lloyd, self.strict, starts):
                     yield Match(run, problem, self.strict)
+
+    @cached_property
+    def guarded(self) -> tuple[float, Replay] | None:
+        """The guard and the run, if the history shows means taken as sum / (count + guard)."""
+        problem, rounding = self.problem, self.rounding
+        if problem.space.metric.name != "euclidean":
+            return None
+        if self.follows and (self.is_exact or is_rounded(self.strict)):
+            return None
+        histories = [self.strict]
+        if rounding.surely_single and not self.follows:
+            arithmetic = problem.magnitudes.single(narrow=True)
+            histories.append(problem.written(self.values, rounding.plausible, arithmetic))
+        for history, guard in itertools.product(histories, _GUARDS):
+            if (guard * np.abs(self.values) > problem.magnitudes.floor / 2).any():
+                program = replace(problem.lloyd, update=partial(guarded_means, guard))
+                found = runs(program, history, self.starts[0][:FEW_STARTS])
+                if run := next(filter(self.ends_well, found), None):
+                    return guard, run
+        return None
 
     def may_follow_if_coarse(self) -> bool:
         """Whether a right program may write it, with the coarsest rounding that it may have."""
