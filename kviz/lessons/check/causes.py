@@ -13,7 +13,7 @@ from kviz.kmeans import METRICS
 from kviz.lessons.check.departure import Transition
 from kviz.lessons.check.mistakes import LEAST_POINTS, Mistake, mistakes, wrong_metrics
 from kviz.lessons.check.precision import LEAST_STEPS, rounding_of
-from kviz.lessons.check.programs import Batch, Skipping
+from kviz.lessons.check.programs import Batch, Online, Skipping
 from kviz.lessons.check.replay import Replay
 from kviz.lessons.check.trial import FEW_STARTS, Trial, runs
 from kviz.lessons.check.written import Flags
@@ -77,9 +77,10 @@ def _run(trial: Trial, mistake: Mistake) -> Replay | None:
 
 
 def _is_telling(trial: Trial, mistake: Mistake, run: Replay) -> bool:
-    """False for a skip on few points, or a distance that misplaces few or fills one cluster."""
+    """False for a likely chance fit, as of a distance that misplaces few or fills one cluster."""
     program, nearest = mistake.program, trial.problem.nearest
-    if isinstance(program, Skipping):
+    # These give plain means of other clusters, and few points have few ways to be clustered.
+    if isinstance(program, Skipping) or (isinstance(program, Online) and not program.first_count):
         return nearest.space.n >= LEAST_POINTS
     if not isinstance(program, Batch) or program.assignment is nearest:
         return True

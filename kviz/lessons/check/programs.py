@@ -114,13 +114,13 @@ class Online:
 
     def __init__(self, space: Space, first_count: int, restarts: bool) -> None:
         """Counts begin at `first_count`, and begin again in each iteration if it `restarts`."""
-        self._points, self._first_count, self._restarts = space.points, first_count, restarts
+        self._points, self.first_count, self._restarts = space.points, first_count, restarts
         self._counts: dict[int, np.ndarray] = {}  # after each iteration
 
     def outcomes(self, iteration: int, before: State, after: Written) -> Iterator[Floats]:
         centres = before.places.copy()
         afresh = self._restarts or iteration == 1
-        counts = np.full(len(centres), self._first_count) if afresh else self._counts[iteration - 1]
+        counts = np.full(len(centres), self.first_count) if afresh else self._counts[iteration - 1]
         counts = self._counts[iteration] = counts.copy()
         for point in self._points:
             gaps = point - centres
