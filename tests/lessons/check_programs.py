@@ -86,7 +86,7 @@ def make_program(rng, kind, points, wrong):
     return program
 
 
-# Each mistake, and words of the causes that are true of it. kviz does not know the later ones.
+# Each mistake, and words of the causes that are true of it. kviz does not know most later ones.
 MISTAKES = {
     "manhattan distance": ["by Manhattan distance"],
     "euclidean distance": ["by Euclidean distance"],
@@ -132,7 +132,7 @@ MISTAKES = {
     "half a step": [],
     "midrange": [],
     "weighted mean": [],
-    "sums not reset": [],
+    "sums not reset": ["never cleared"],
     "online, fixed rate": [],
     "one slip": [],
 }
