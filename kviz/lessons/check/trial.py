@@ -198,7 +198,7 @@ class Trial:
             histories.append(problem.written(self.values, rounding.plausible, arithmetic))
         for history, guard in itertools.product(histories, _GUARDS):
             if (guard * np.abs(self.values) > problem.magnitudes.floor / 2).any():
-                program = replace(problem.lloyd, update=partial(guarded_means, guard))
+                program = replace(problem.lloyd, update=partial(guarded_means, guard), right=False)
                 found = runs(program, history, self.starts[0][:FEW_STARTS])
                 if run := next(filter(self.ends_well, found), None):
                     return guard, run
