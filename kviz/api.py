@@ -169,7 +169,7 @@ def save_frames(
     scenes, run = stills(narrator, per, only), narrator.trace
     paths = [target / export.frame_name(scene, run.n_iter, per, f".{format}") for scene in scenes]
     for path in filter(Path.exists, paths):
-        check_output(path, STILL_SUFFIXES, run.path, force=force)
+        check_output(path, STILL_SUFFIXES, run.path, force=force, part=True)
     export.write_frames(scenes, narrator.style, paths)
     if only is None:
         remove_leftovers(export.other_frames(paths))

@@ -45,7 +45,7 @@ def as_dataset(data: Any, **options: Any) -> Dataset:
         trace = as_trace(data)
         points = trace.to_data_units(trace.points) if trace.standardized else trace.points
         about = trace.account, trace.name, trace.truth, trace.k, trace.path, trace.source
-        return Dataset(points, trace.columns, trace.rows, *about)
+        return Dataset(points, trace.columns, trace.rows, *about, trace.join_caveat)
     dataset = sources.read(data, **options)
     if lines := surprises(dataset.account):
         warn(joined(lines, "\n"), DataWarning)

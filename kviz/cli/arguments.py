@@ -50,6 +50,19 @@ def refuse_idle_options(
             )
 
 
+def _refuse_overruled(values: dict[str, Any]) -> None:
+    from kviz.methods.starts import is_start_name
+
+    overruled = dict.fromkeys(("tol", "max_iter"), "iterations") if values.get("iterations") else {}
+    if isinstance(values.get("init"), str) and not is_start_name(values["init"]):
+        overruled["seed"] = "init"
+    for name, other in overruled.items():
+        if _is_given(name):
+            raise KvizError(
+                f"{_flag(name)} has no effect beside this {_flag(other)}.", "Leave one out."
+            )
+
+
 def style_of(values: dict[str, Any]) -> dict[str, Any]:
     """The style's keywords, checked."""
     from kviz.render.encode.movie import parse_budget
@@ -77,6 +90,7 @@ def trace_of(source: str, values: dict[str, Any], stderr: bool = False) -> Trace
     from kviz import api, inputs
     from kviz.story.narrate.summary import agreement_sentence
 
+    _refuse_overruled(values)
     options = (READ + RUN + WITH_DATA).given(values)
     trace = (
         saved_trace(source, options) if inputs.is_trace(source) else api.record(source, **options)
@@ -91,6 +105,7 @@ def data_of(source: str, values: dict[str, Any]) -> tuple[Dataset, dict[str, Any
     """The data for new runs, and their options. A saved run gives its points and its measure."""
     from kviz import inputs
 
+    _refuse_overruled(values)
     data, options = inputs.read_and_split(source, (READ + RUN).given(values))
     report_data(data, options.get("standardize", False))
     return data, options

@@ -45,6 +45,7 @@ class Table:
     input_rows: int | None = None  # how many rows the input has; None if these are all
     all_missing: int = 0  # how many of the input's rows were dropped for having no value at all
     source: SourceTable | None = None
+    join_caveat: str = ""  # see Dataset
 
     def __len__(self) -> int:
         return len(self.columns[0].cells) if self.columns else 0

@@ -96,6 +96,7 @@ def trace_of(space: Space, run: Run, **origin: Any) -> Trace:
         truth=data.truth,
         path=data.path,
         source=data.source,
+        join_caveat=data.join_caveat,
         weights=space.weights,
         metric=space.metric.name,
         centroids=history.centroids,

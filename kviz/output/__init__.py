@@ -13,6 +13,7 @@ from kviz.output.files import (
     made_folder,
     remove_leftovers,
     whole_file,
+    would_be_lost,
     write_text,
 )
 from kviz.output.signature import CREATOR, SIGNATURE_BYTES
@@ -32,5 +33,6 @@ __all__ = [
     "made_folder",
     "remove_leftovers",
     "whole_file",
+    "would_be_lost",
     "write_text",
 ]

@@ -49,6 +49,7 @@ class Trace:
     truth: Truth | None = None
     path: str | None = None  # the file that was read, which no output may replace
     source: SourceTable | None = None  # the input's own rows, if it was read `with_data`
+    join_caveat: str = ""  # see Dataset
     weights: Floats | None = None  # (n,) how many times each point counts, if not once
 
     method: str  # the algorithm that made the steps

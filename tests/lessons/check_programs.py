@@ -86,7 +86,7 @@ def make_program(rng, kind, points, wrong):
     return program
 
 
-# Each mistake, and words of the causes that are true of it. kviz does not know the later ones.
+# Each mistake, and words of the causes that are true of it. kviz does not know most later ones.
 MISTAKES = {
     "manhattan distance": ["by Manhattan distance"],
     "euclidean distance": ["by Euclidean distance"],
@@ -119,6 +119,7 @@ MISTAKES = {
     "stops early": ["before it converged"],
     "online": ["after each point"],
     "online, counting on": ["after each point"],
+    "stale labels": ["first iteration only", "stopped after 1 iteration, before it converged"],
     "dot product": ["dot product"],
     "last centroid unused": ["last centroid"],
     "minkowski 3": [],
@@ -128,11 +129,10 @@ MISTAKES = {
     "trimmed mean": [],
     "every other point": [],
     "one centroid frozen": [],
-    "stale labels": ["stopped after 1 iteration, before it converged"],
     "half a step": [],
     "midrange": [],
     "weighted mean": [],
-    "sums not reset": [],
+    "sums not reset": ["never cleared"],
     "online, fixed rate": [],
     "one slip": [],
 }

@@ -11,7 +11,7 @@ from kviz.cli.options import LOOK, READ, RUN, OptionGroup, force, option, output
 from kviz.cli.terminal import say, say_table, wrote
 from kviz.errors import KvizError
 from kviz.output import as_path
-from kviz.words import count, listing
+from kviz.words import count, some
 
 _WORKSHEET = (
     OptionGroup(
@@ -97,7 +97,4 @@ def check(source: str, history: str, outputs: tuple[str, ...], **values: Any) ->
 
 def _say_skipped(names: tuple[str, ...]) -> None:
     if names:
-        shown = list(names[:_MOST_LISTED])
-        if len(names) > _MOST_LISTED:
-            shown.append(f"{len(names) - _MOST_LISTED:,} more")
-        say("", f"Skipped {count(len(names), 'other file')}: {listing(shown)}.")
+        say("", f"Skipped {count(len(names), 'other file')}: {some(names, _MOST_LISTED)}.")

@@ -28,7 +28,7 @@ _OTHER_SAVES = {
 }
 
 
-class _Format(Enum):
+class Format(Enum):
     """The value is its name in a message."""
 
     TEXT = "text"
@@ -38,16 +38,17 @@ class _Format(Enum):
     OCTAVE = "Octave data"
     PARQUET = "Parquet"
     NUMPY = "a NumPy array"
+    BUILT_IN = "a built-in data set"
 
 
 # The options that say how a file is written, and the formats on which each of them bears.
 _BEARS_ON = {
-    "sheet": {_Format.WORKBOOK, _Format.MATLAB, _Format.OCTAVE},
+    "sheet": {Format.WORKBOOK, Format.MATLAB, Format.OCTAVE},
     # An encoding is also set for any file that was opened as text.
-    "encoding": {_Format.TEXT, _Format.ARFF, _Format.OCTAVE},
-    "delimiter": {_Format.TEXT},
-    "header": {_Format.TEXT, _Format.WORKBOOK},
-    "skip": {_Format.TEXT, _Format.WORKBOOK},
+    "encoding": {Format.TEXT, Format.ARFF, Format.OCTAVE},
+    "delimiter": {Format.TEXT},
+    "header": {Format.TEXT, Format.WORKBOOK},
+    "skip": {Format.TEXT, Format.WORKBOOK},
 }
 
 
@@ -60,34 +61,34 @@ def table_from_file(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     stream.seek(0)
     kind = _format(stream.read(_HEAD), name)
     stream.seek(0)
-    _refuse_idle_options(kind, name, options)
+    refuse_idle_options(kind, name, options)
     match kind:  # each reader is imported on use, since most need a heavy library
-        case _Format.WORKBOOK:
+        case Format.WORKBOOK:
             from kviz.data.sources.workbook import table_from_workbook
 
             return table_from_workbook(stream, name, options)
-        case _Format.MATLAB:
+        case Format.MATLAB:
             from kviz.data.sources.matlab import table_from_mat
 
             return table_from_mat(stream, name, options)
-        case _Format.PARQUET:
+        case Format.PARQUET:
             from kviz.data.sources.parquet import table_from_parquet
 
             return table_from_parquet(stream, name, options)
-        case _Format.NUMPY:
+        case Format.NUMPY:
             return table_from_array(_load_array(stream, name), options)
-        case _Format.ARFF:
+        case Format.ARFF:
             from kviz.data.sources.arff import table_from_arff
 
             return table_from_arff(stream, name, options)
-        case _Format.OCTAVE:
+        case Format.OCTAVE:
             from kviz.data.sources.matlab import table_from_octave
 
             return table_from_octave(stream, name, options)
     return table_from_text(stream, size, name, options)
 
 
-def _format(head: bytes, name: str) -> _Format:
+def _format(head: bytes, name: str) -> Format:
     for what, signature in _OTHER_SAVES.items():
         if signature.match(head):
             raise KvizError(
@@ -95,20 +96,20 @@ def _format(head: bytes, name: str) -> _Format:
                 "Save it again as CSV, or in MATLAB or Octave with save -v7.",
             )
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # a zip archive; Excel before 2007
-        return _Format.WORKBOOK
+        return Format.WORKBOOK
     if head.startswith(np.lib.format.MAGIC_PREFIX):
-        return _Format.NUMPY
+        return Format.NUMPY
     # The control character that opens a page or the footer tells it from a column called PAR1.
     if head.startswith(b"PAR1\x15"):
-        return _Format.PARQUET
+        return Format.PARQUET
     # Version 5 ends its 128-byte header with a version number and a mark of the byte order.
     if head.startswith(b"MATLAB 5.0 MAT") or head[124:128] in (b"\0\1IM", b"\1\0MI"):
-        return _Format.MATLAB
+        return Format.MATLAB
     if _is_matlab_4(head):
-        return _Format.MATLAB
+        return Format.MATLAB
     if _OCTAVE_TEXT.match(head):
-        return _Format.OCTAVE
-    return _Format.ARFF if _is_arff(head) else _Format.TEXT
+        return Format.OCTAVE
+    return Format.ARFF if _is_arff(head) else Format.TEXT
 
 
 def _is_matlab_4(head: bytes) -> bool:
@@ -132,7 +133,7 @@ def _is_arff(head: bytes) -> bool:
     return len({keyword.lower() for keyword in _ARFF_KEYWORD.findall(ascii_only)}) > 1
 
 
-def _refuse_idle_options(kind: _Format, name: str, options: ReadOptions) -> None:
+def refuse_idle_options(kind: Format, name: str, options: ReadOptions) -> None:
     for keyword, formats in _BEARS_ON.items():
         value = getattr(options, keyword)
         if value is None or kind in formats:

@@ -20,6 +20,8 @@ from kviz.data.text.tabulate import table_from_columns
 from kviz.data.text.verbatim import source_from_columns
 from kviz.errors import KvizError
 
+OWN_INDEX = "`row` is a position in the table, and not its pandas index."
+
 
 def table_from_object(source: Any, options: ReadOptions) -> Table:
     if is_frame(source):
@@ -116,6 +118,9 @@ def table_from_frame(source: Any, options: ReadOptions) -> Table:
     for column, each in zip(table.columns, series):
         if str(each.dtype) == "category" and not column.reason:
             column.reason = Reason.CATEGORIES
+    if (index := _index_of(source)) is not None:
+        _check_order(index, _index_of(options.truth))
+        table.join_caveat = "" if _counts_from_zero(index) else OWN_INDEX
     if options.with_data:
         table.source = _frame_source(source, names, series)
     return table
@@ -131,6 +136,22 @@ def _frame_source(frame: Any, names: list[Any], series: list[Any]) -> SourceTabl
         names = [*("index" if name is None else name for name in index.names), *names]
         series = [*map(index.get_level_values, range(index.nlevels)), *series]
     return source_from_columns(list(map(label_text, names)), [each.array for each in series])
+
+
+def _index_of(source: Any) -> Any:
+    return source.index if hasattr(type(source), "iloc") else None
+
+
+def _check_order(rows: Any, classes: Any) -> None:
+    """pandas would pair the two by their labels, and scikit-learn by their positions."""
+    if classes is None or len(classes) != len(rows) or classes.equals(rows):
+        return
+    if rows.nlevels == classes.nlevels and rows.isin(classes).all():
+        raise KvizError(
+            "truth has the frame's index, but in another order.",
+            "Give truth.loc[frame.index] to pair them by index, or truth.to_numpy() to pair them "
+            "by position.",
+        )
 
 
 def _counts_from_zero(index: Any) -> bool:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kviz.lessons.check.departure import Transition
-from kviz.lessons.check.mistakes import Mistake, mistakes, wrong_metrics
+from kviz.lessons.check.mistakes import LEAST_POINTS, Mistake, mistakes, wrong_metrics
 from kviz.lessons.check.precision import LEAST_STEPS, rounding_of
-from kviz.lessons.check.programs import Batch
+from kviz.lessons.check.programs import Batch, Online, Skipping
 from kviz.lessons.check.replay import Replay
 from kviz.lessons.check.trial import FEW_STARTS, Trial, runs
 from kviz.lessons.check.written import Flags
@@ -27,6 +27,7 @@ _LEAST_ASTRAY = 5  # points; another wrong distance might well misplace the same
 class Causes(NamedTuple):
     possible: list[str]  # each would write the whole history
     likely: str | None
+    stray: str | None = None  # a point that fits, among too few to blame it
 
 
 def causes_of(trial: Trial) -> Causes:
@@ -46,6 +47,8 @@ def causes_of(trial: Trial) -> Causes:
     if causes:
         return Causes(causes, causes[0] if len(causes) == 1 and possible[causes[0]] else None)
     stray = _lone_stray(trial)
+    if stray and trial.problem.space.n < LEAST_POINTS:
+        return Causes([stray], None, stray)
     return Causes([stray] if stray else [], stray)
 
 
@@ -53,6 +56,8 @@ def _run(trial: Trial, mistake: Mistake) -> Replay | None:
     """The mistake's run that writes the whole history, if there is one."""
     problem, values, rounding = mistake.problem or trial.problem, trial.values, trial.rounding
     magnitudes = problem.magnitudes
+    if trial.last < mistake.least_iterations:
+        return None
     if problem.space.metric.angular and not values.any(axis=2).all():
         return None
     arithmetic = magnitudes.double()
@@ -72,8 +77,11 @@ def _run(trial: Trial, mistake: Mistake) -> Replay | None:
 
 
 def _is_telling(trial: Trial, mistake: Mistake, run: Replay) -> bool:
-    """False for a wrong distance that misplaces few points, or puts them all in one cluster."""
+    """False for a likely chance fit, as of a distance that misplaces few or fills one cluster."""
     program, nearest = mistake.program, trial.problem.nearest
+    # These give plain means of other clusters, and few points have few ways to be clustered.
+    if isinstance(program, Skipping) or (isinstance(program, Online) and not program.first_count):
+        return nearest.space.n >= LEAST_POINTS
     if not isinstance(program, Batch) or program.assignment is nearest:
         return True
     if mistake.problem or program.update:
@@ -99,13 +107,15 @@ def hidden_mistake(trial: Trial) -> str | None:
     right, problem, history = trial.match
     exact = [replace(written, rounding=0 * written.rounding) for written in history]
     rivals = [(mistake, history) for mistake in wrong_metrics(problem, others=False)]
-    if history is not trial.strict and not trial.rounding.surely_single:
-        # The match needs float32's errors, so a wrong metric that does without them is a rival.
-        for mistake in wrong_metrics(trial.problem, others=False):
+    few = problem.space.n <= _FEW_POINTS
+    if history is not trial.strict:
+        # The match needs float32's errors, so a mistake that does without them is a rival.
+        every = mistakes(trial.problem, trial.rounding.places, others=False)
+        for mistake in every if few else wrong_metrics(trial.problem, others=False):
             if any(map(trial.ends_well, runs(mistake.program, trial.strict, [right.start]))):
                 return mistake.cause
     moves = not np.array_equal(*np.sort(trial.values[[0, -1]], axis=1))
-    if moves and problem.space.n <= _FEW_POINTS and not trial.rounding.surely_single:
+    if moves and few and not trial.rounding.surely_single:
         others = mistakes(problem, trial.rounding.places, others=False)
         rivals += [(mistake, exact) for mistake in others if not mistake.cuts]
     for mistake, written in rivals:

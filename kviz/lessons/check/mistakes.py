@@ -14,7 +14,15 @@ from kviz.errors import KvizError
 from kviz.lessons.check.assignment import Assignment, Clusters, Lengths
 from kviz.lessons.check.precision import digits_of
 from kviz.lessons.check.problem import Problem
-from kviz.lessons.check.programs import Batch, Online, Program, Skipping
+from kviz.lessons.check.programs import (
+    Accumulating,
+    AssigningOnce,
+    Batch,
+    Online,
+    Program,
+    Reassigning,
+    Skipping,
+)
 from kviz.methods import Space
 from kviz.methods.lloyd.centres import centres_of
 from kviz.trace import METRICS, Metric
@@ -23,6 +31,8 @@ from kviz.trace.arrays import Floats
 _MOST_ONLINE = 20_000  # points; an online update cannot be vectorized
 _MOST_COLUMNS = 8  # that are tried alone
 _MOST_CUT = 7  # decimals
+# With fewer, a cause that is free to pick its row or its iteration often fits by chance.
+LEAST_POINTS = 30
 
 EUCLIDEAN, MANHATTAN = METRICS["euclidean"], METRICS["manhattan"]
 
@@ -33,6 +43,7 @@ class Mistake:
     program: Program
     problem: Problem | None = None  # what it solves, if not the problem that was set
     yields_to: tuple[str, ...] = ()  # simpler causes, which are preferred if they fit too
+    least_iterations: int = 1  # that it takes to show
     cuts: bool = False  # whether it is only another way of rounding
 
 
@@ -82,11 +93,24 @@ def mistakes(problem: Problem, decimals: int, others: bool = True) -> Iterator[M
         Batch(nearest, refuge="anywhere"),
     )
     yield Mistake("Some iterations are missing from the history.", Skipping(Batch(nearest)))
+    yield Mistake(
+        "Points are assigned in the first iteration only, and never again.",
+        AssigningOnce(Batch(nearest)),
+        least_iterations=2,
+    )
     if space.metric is EUCLIDEAN and space.n <= _MOST_ONLINE:
         cause = "Centroids move after each point, not once all the points are assigned."
         for first_count in (0, 1):
             for restarts in (True, False):
                 yield Mistake(cause, Online(space, first_count, restarts))
+        yield Mistake(
+            "Points are assigned again after each centroid moves, not once in an iteration.",
+            Reassigning(nearest),
+        )
+        yield Mistake(
+            "The clusters' members are never cleared, so each mean includes earlier iterations'.",
+            Accumulating(nearest),
+        )
     with suppress(KvizError):
         for cause, solved in _other_problems(space) if others else ():
             yield Mistake(cause, Batch(solved.nearest), solved)
@@ -116,6 +140,11 @@ def _wrong_updates(space: Space) -> Iterator[tuple[str, Callable[..., Floats]]]:
     if space.d > 1:
         yield "The columns are in the opposite order.", lambda c: c.centres[..., ::-1]
     for row, rest in ((rows[0], slice(1, None)), (rows[-1], slice(-1))) if space.n > 1 else ():
+        if (
+            space.n < LEAST_POINTS
+            and (space.points[rest] == space.points[rows == row]).all(1).any()
+        ):
+            continue  # its twin may be the one that is left out, as by a set of points
         cause = f"The point in row {row + 1:,} is left out of every update."
         yield cause, partial(_centres, space, metric, rows=rest)
     if metric is not EUCLIDEAN:

@@ -75,6 +75,10 @@ def running_means(space: Space, clusters: Clusters) -> Floats:
         return sums / clusters.sizes
 
 
+def guarded_means(guard: float, clusters: Clusters) -> Floats:
+    return clusters.centres * clusters.sizes / (clusters.sizes + guard)
+
+
 @dataclass(frozen=True)
 class Skipping:
     """Right, but it leaves some iterations out of the history."""
@@ -89,6 +93,20 @@ class Skipping:
         yield from self.right.outcomes(iteration, before, after)
 
 
+@dataclass(frozen=True)
+class AssigningOnce:
+    """Right in the first iteration, whose clusters it then keeps."""
+
+    right: Batch
+    refuge: Refuge = "a point"
+
+    def outcomes(self, iteration: int, before: State, after: Written) -> Iterator[Floats]:
+        if iteration == 1:
+            yield from self.right.outcomes(iteration, before, after)
+        else:
+            yield before.places
+
+
 class Online:
     """Moves a centroid to its running mean as soon as a point joins it."""
 
@@ -96,13 +114,13 @@ class Online:
 
     def __init__(self, space: Space, first_count: int, restarts: bool) -> None:
         """Counts begin at `first_count`, and begin again in each iteration if it `restarts`."""
-        self._points, self._first_count, self._restarts = space.points, first_count, restarts
+        self._points, self.first_count, self._restarts = space.points, first_count, restarts
         self._counts: dict[int, np.ndarray] = {}  # after each iteration
 
     def outcomes(self, iteration: int, before: State, after: Written) -> Iterator[Floats]:
         centres = before.places.copy()
         afresh = self._restarts or iteration == 1
-        counts = np.full(len(centres), self._first_count) if afresh else self._counts[iteration - 1]
+        counts = np.full(len(centres), self.first_count) if afresh else self._counts[iteration - 1]
         counts = self._counts[iteration] = counts.copy()
         for point in self._points:
             gaps = point - centres
@@ -110,3 +128,37 @@ class Online:
             counts[j] += 1
             centres[j] += gaps[j] / counts[j]
         yield centres
+
+
+@dataclass(frozen=True)
+class Reassigning:
+    """Assigns all the points again after each single centroid has moved."""
+
+    assignment: Assignment
+    refuge: Refuge = "a point"
+
+    def outcomes(self, iteration: int, before: State, after: Written) -> Iterator[Floats]:
+        centres = before.places.copy()
+        for j in range(len(centres)):
+            centre = self.assignment.clusters(centres.copy()).centres[0, j]
+            if not np.isnan(centre).any():
+                centres[j] = centre
+        yield centres
+
+
+class Accumulating:
+    """Never clears its lists of members, so a mean takes in those of every iteration so far."""
+
+    refuge: Refuge = "a point"
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._totals: dict[int, tuple[Floats, Floats]] = {}  # sums and counts after each iteration
+
+    def outcomes(self, iteration: int, before: State, after: Written) -> Iterator[Floats]:
+        clusters = self._assignment.clusters(before.places)
+        sums, counts = self._totals.get(iteration - 1, (0.0, 0.0))
+        sums = sums + np.nan_to_num(clusters.centres[0]) * clusters.sizes[0]
+        counts = counts + clusters.sizes[0]
+        self._totals[iteration] = sums, counts
+        yield sums / counts

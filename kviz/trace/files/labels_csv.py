@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kviz.data import SourceTable, is_number
+from kviz.errors import Message, Option, warn
 from kviz.output.signature import LABELS_HEADER
 from kviz.trace.arrays import blocks
 
@@ -25,6 +26,11 @@ _FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?!-*\s*$))")
 def write_labels(trace: Trace, path: Path) -> None:
     if trace.source is None:
         _write_by_number(trace, path)
+        if trace.join_caveat:
+            remedy = Message(
+                "Mind that in a join, or use {}, which needs none.", Option("with_data", True)
+            )
+            warn(Message("{} {}", trace.join_caveat, remedy))
         return
     try:
         _write_with_data(trace, trace.source, path, "ascii")
