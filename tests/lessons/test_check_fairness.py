@@ -152,6 +152,7 @@ def test_float32s_halfway_between_written_values_are_still_known_as_such():
         assert judge(points, points[:3], program).status != "departs"
 
 
-def test_an_integer_array_does_not_pass_as_single_precision():
-    points = np.random.default_rng(0).normal([5e5, 4e6], 1000, (30, 2))
+@pytest.mark.parametrize("n", [30, 300])
+def test_an_integer_array_does_not_pass_as_single_precision(n):
+    points = np.random.default_rng(0).normal([5e5, 4e6], 1000, (n, 2))
     assert not judge(points, points[:2], Program(mistake="integer array"))

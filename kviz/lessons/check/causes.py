@@ -105,7 +105,9 @@ def hidden_mistake(trial: Trial) -> str | None:
     if history is not trial.strict:
         # The match needs float32's errors, so a mistake that does without them is a rival.
         every = mistakes(trial.problem, trial.rounding.places, others=False)
-        for mistake in every if few else wrong_metrics(trial.problem, others=False):
+        # Whole numbers in the millions look like float32s, but may be an integer array's.
+        suspect = few or not trial.rounding.places
+        for mistake in every if suspect else wrong_metrics(trial.problem, others=False):
             if any(map(trial.ends_well, runs(mistake.program, trial.strict, [right.start]))):
                 return mistake.cause
     moves = not np.array_equal(*np.sort(trial.values[[0, -1]], axis=1))
