@@ -105,7 +105,7 @@ def test_datasets_lists_each_with_its_k(command):
     [
         ("animate missing.csv -k 2 -o a.gif", "missing.csv"),
         ("animate data.csv -o a.gif", "-k 3"),
-        ("animate data.csv -k 0 -o a.gif", "k=0"),
+        ("animate data.csv -k 0 -o a.gif", "-k 0 is too small"),
         ("animate data.csv -k 5 -o a.gif", "distinct points"),
         ("animate data.csv -k two -o a.gif", "two"),
         ("animate data.csv -k 2", "-o"),

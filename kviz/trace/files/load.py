@@ -37,7 +37,7 @@ from kviz.trace.trace import EmptyCluster, Trace
 _MAX_HEADER_BYTES = 1 << 26
 _MAX_WEIGHT = 2**32
 _MAX_ROW = 2**53  # a browser's numbers are exact up to here
-_REMEDY = "Save it again with: kviz record DATA -k 3 -o run.npz"
+_REMEDY = "Record the run again, and save it as .npz."
 # What zipfile, zlib, NumPy and json raise on bytes that are damaged.
 _UNREADABLE = (
     *(BadZipFile, zlib.error, EOFError, RuntimeError, TokenError, SyntaxError),
