@@ -14,9 +14,10 @@ from kviz.errors import KvizError
 from kviz.output import ANIMATION_SUFFIXES, StrPath, check_output
 from kviz.story import pace
 from kviz.story.narrate.charts import step_chart, step_curve
+from kviz.story.narrate.locales import phrase, sentences
 from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.panels import Curve, Panel, Scatter
-from kviz.story.scene import Scene, Storyboard
+from kviz.story.scene import SEPARATOR, Scene, Storyboard
 from kviz.story.style import Style, items
 from kviz.story.theme import INK, MUTED
 from kviz.story.view.placing import make_view
@@ -26,14 +27,6 @@ from kviz.trace.pairing import agreement
 from kviz.words import count, distinct_numbers, listing, number
 
 LETTERS = "ABCD"
-
-_STARTS = {
-    "random": "random start",
-    "farthest": "farthest first",
-    "partition": "random partition",
-    "given": "given start",
-    "external": "recorded elsewhere",
-}
 
 
 def compare(
@@ -84,19 +77,20 @@ class _Comparison:
         scenes = tuple(
             self._scenes(range(0) if every_step else pace.tail(self.longest, self.style))
         )
-        runs = "; ".join(f"{letter}, {name}" for letter, name in zip(LETTERS, self.names))
-        about = f"Runs of k-means side by side: {runs}. {self._verdict()}"
+        runs = "; ".join(
+            phrase("compare.named", run=letter, name=name)
+            for letter, name in zip(LETTERS, self.names)
+        )
+        about = sentences(phrase("compare.description", runs=runs), self._verdict())
         story = Storyboard(scenes, self.style, about)
         return story if every_step else pace.paced(story)
 
     def _scenes(self, skipped: range) -> Iterator[Scene]:
-        points = count(len(self.runs[0].points), "point")
-        opening = f"{len(self.runs)} runs on the same {points}, each with its starting centroids."
+        opening = phrase("compare.start", runs=len(self.runs), n=len(self.runs[0].points))
         starts = [narrator.start().panels[0] for narrator in self.narrators]
         yield self._scene("start", self.steps[0], opening, starts, hold=3.0)
         if self.style.quiz:
-            asked = "end with the lowest ε" if self.comparable else "find the better clusters"
-            question = f"What happens next? Which run will {asked}?"
+            question = phrase("compare.ask_cost" if self.comparable else "compare.ask_clusters")
             yield self._scene("question", self.steps[0], question, starts, hold=4.0)
         yield from pace.in_order(
             range(self.longest),
@@ -107,25 +101,25 @@ class _Comparison:
         ending = self._scene(
             "end", self.steps[-1], self._verdict(), self._after(self.longest), hold=5
         )
-        yield replace(ending, title="The results")
+        yield replace(ending, title=phrase("title.results"))
         if all(run.truth for run in self.runs):
             yield self._against_classes(ending)
 
     def _against_classes(self, ending: Scene) -> Scene:
         found = [agreement(run) for run in self.runs]
         panels = tuple(
-            replace(panel, status=f"{each.agreeing:,} of {each.known:,} agree")
+            replace(panel, status=phrase("status.agree", agreeing=each.agreeing, known=each.known))
             for panel, each in zip(ending.panels, found)
             if isinstance(panel, Scatter)
         )
-        shares = listing(f"{each.share} in {letter}" for letter, each in zip(LETTERS, found))
-        caption = f"Pairing the known classes with clusters one to one, the points agree: {shares}."
+        shares = _by_run(enumerate(each.share for each in found))
+        caption = phrase("compare.truth", shares=shares)
         return replace(
-            ending, kind="truth", title="Clusters and classes", caption=caption, panels=panels
+            ending, kind="truth", title=phrase("title.truth"), caption=caption, panels=panels
         )
 
     def _glimpse(self, i: int, skipped: range, hold: float) -> Scene:
-        caption = f"Fast-forward through iterations {skipped[0] + 1:,} to {skipped[-1] + 1:,}."
+        caption = phrase("forward.through", first=skipped[0] + 1, last=skipped[-1] + 1)
         last = self.steps.during(i + 1)[-1]
         return self._scene("forward", last, caption, self._after(i), hold=hold)
 
@@ -140,12 +134,12 @@ class _Comparison:
         if kind == "update":
             caption = _update_caption({LETTERS[index]: self.runs[index] for index in going}, i)
         elif i == 0:
-            caption = "Assign: every point joins its nearest centroid."
+            caption = phrase("compare.assign_first")
         elif not any(self.runs[index].switched[i] for index in going):
-            caption = "Assign: no point switches."
+            caption = phrase("compare.assign_none")
         else:
-            switches = (f"{self.runs[index].switched[i]:,} in {LETTERS[index]}" for index in going)
-            caption = f"Assign: points switch to a nearer centroid, {listing(switches)}."
+            switches = _by_run((index, self.runs[index].switched[i]) for index in going)
+            caption = phrase("compare.assign", switches=switches)
         move, hold = pace.step_timing(i)
         return self._scene(kind, step, caption, panels, move=move if moves else 0, hold=hold)
 
@@ -170,45 +164,72 @@ class _Comparison:
         charted = self.comparable and self.style.shows("chart")
         side = (step_chart(curves, self.runs[0].metric, self.style),) if charted else ()
         iteration = step.iteration
-        title = f"Iteration {iteration:,}" if iteration else "Start"
-        about = count(len(self.runs[0].points), "point"), *self.narrators[0].view.notes
+        title = phrase("title.iteration" if iteration else "title.start", iteration=iteration)
+        points = phrase("subtitle.points", n=len(self.runs[0].points))
+        about = points, *self.narrators[0].view.notes
         if all(run.standardized for run in self.runs):
-            about += ("standardized",)
+            about += (phrase("subtitle.standardized"),)
         return Scene(kind, title, caption, shown, side, about, iteration, move, hold)
 
     def _verdict(self) -> str:
         if not self.comparable:
-            return "The runs measure ε in different ways, so compare clusters, not costs."
+            return phrase("compare.incomparable")
         costs = [float(run.epsilon[-1]) for run in self.runs]
         lowest = [i for i, cost in enumerate(costs) if cost <= min(costs) * (1 + 1e-12)]
         if len(lowest) == len(costs):
-            lengths = listing(
-                f"{run.n_iter:,} in {letter}" for letter, run in zip(LETTERS, self.runs)
-            )
-            return f"Every run ends with ε = {number(costs[0], 4)}. Iterations taken: {lengths}."
+            lengths = _by_run(enumerate(run.n_iter for run in self.runs))
+            return phrase("compare.tied", cost=number(costs[0], 4), iterations=lengths)
         texts = distinct_numbers(costs)
-        others = listing(
-            f"{text} in {LETTERS[i]}" for i, text in enumerate(texts) if i not in lowest
+        others = _by_run((i, text) for i, text in enumerate(texts) if i not in lowest)
+        winners = listing(LETTERS[i] for i in lowest)
+        verdict = phrase(
+            "compare.lowest", n=len(lowest), runs=winners, cost=texts[lowest[0]], others=others
         )
-        winners = f"{listing(LETTERS[i] for i in lowest)} {'ends' if len(lowest) == 1 else 'end'}"
-        caveat = " More clusters nearly always lower ε." * (len({r.k for r in self.runs}) > 1)
-        return f"{winners} with the lowest ε, {texts[lowest[0]]}, against {others}.{caveat}"
+        if len({run.k for run in self.runs}) > 1:
+            return sentences(verdict, phrase("compare.more_clusters"))
+        return verdict
+
+
+def _by_run(values: Iterable[tuple[int, object]]) -> str:
+    """Values by the index of their run, as "3 in A and 5 in B"."""
+    return listing(phrase("compare.in_run", value=value, run=LETTERS[i]) for i, value in values)
 
 
 def _update_caption(runs: Mapping[str, Trace], i: int) -> str:
     """What the centroids do, and in which runs where they differ."""
     groups: dict[str, list[str]] = {}
     for letter, run in runs.items():
-        moved = (run.centroids[i] != run.centroids[i + 1]).any()
-        if run.stop_reason == "external":
-            motion = "move as recorded" if moved else "stay put"
-        elif any(event.iteration == i for event in run.empty_clusters):
-            motion = "move, and refill the empty clusters"
-        else:
-            motion = "move to their points’ centres" if moved else "stay at their points’ centres"
-        groups.setdefault(motion, []).append(letter)
-    parts = (f"{motion} in {listing(letters)}" for motion, letters in groups.items())
-    return f"Update: centroids {'; '.join(parts if len(groups) > 1 else groups)}."
+        groups.setdefault(_motion(run, i), []).append(letter)
+    worded = [_motion_texts(motion, listing(letters)) for motion, letters in groups.items()]
+    if len(worded) == 1:
+        return worded[0][0]
+    return phrase("compare.update_varies", motions="; ".join(clause for _, clause in worded))
+
+
+def _motion(run: Trace, i: int) -> str:
+    moved = (run.centroids[i] != run.centroids[i + 1]).any()
+    if run.stop_reason == "external":
+        return "recorded" if moved else "recorded_still"
+    if any(event.iteration == i for event in run.empty_clusters):
+        return "refill"
+    return "move" if moved else "still"
+
+
+def _motion_texts(motion: str, runs: str) -> tuple[str, str]:
+    """The caption if all runs share `motion`, and its entry in a list if only `runs` do."""
+    return {
+        "move": (phrase("compare.update.move"), phrase("compare.motion.move", runs=runs)),
+        "still": (phrase("compare.update.still"), phrase("compare.motion.still", runs=runs)),
+        "refill": (phrase("compare.update.refill"), phrase("compare.motion.refill", runs=runs)),
+        "recorded": (
+            phrase("compare.update.recorded"),
+            phrase("compare.motion.recorded", runs=runs),
+        ),
+        "recorded_still": (
+            phrase("compare.update.recorded_still"),
+            phrase("compare.motion.recorded_still", runs=runs),
+        ),
+    }[motion]
 
 
 def _views(runs: list[Trace], style: Style) -> list[View]:
@@ -229,11 +250,12 @@ def _views(runs: list[Trace], style: Style) -> list[View]:
 def _status(run: Trace, curve: Curve) -> str:
     if not (reached := curve.reached):
         return ""
-    cost = f"ε = {number(curve.y[reached - 1], 4)}"
+    cost = phrase("status.cost", cost=number(curve.y[reached - 1], 4))
     if reached < len(curve.x):
         return cost
-    ending = "converged" if run.stop_reason == "converged" else "stopped"
-    return f"{cost} · {ending} after {run.n_iter:,}"
+    converged = run.stop_reason == "converged"
+    ending = phrase("status.converged" if converged else "status.stopped", n=run.n_iter)
+    return SEPARATOR.join([cost, ending])
 
 
 def _names(runs: list[Trace], given: Sequence[str] | str | None) -> list[str]:
@@ -245,14 +267,30 @@ def _names(runs: list[Trace], given: Sequence[str] | str | None) -> list[str]:
             )
         return [str(name) for name in names]
     traits = [
-        [f"k = {run.k}" for run in runs],
-        [_STARTS.get(run.init, run.init) for run in runs],
-        [run.metric.capitalize() for run in runs],
-        ["standardized" if run.standardized else "raw" for run in runs],
-        ["" if run.init in ("given", "external") else f"seed {run.seed}" for run in runs],
+        [phrase("subtitle.k", k=run.k) for run in runs],
+        [_start_name(run.init) for run in runs],
+        [phrase(f"trait.metric.{run.metric}") for run in runs],
+        [phrase("subtitle.standardized" if run.standardized else "trait.raw") for run in runs],
+        [_seed_name(run) for run in runs],
     ]
     telling = [trait for trait in traits if len(set(trait) - {""}) > 1] or traits[1:2]
     return [", ".join(filter(None, parts)) for parts in zip(*telling)]
+
+
+def _start_name(init: str) -> str:
+    names = {
+        "random": phrase("trait.random"),
+        "farthest": phrase("trait.farthest"),
+        "partition": phrase("trait.partition"),
+        "given": phrase("trait.given"),
+        "external": phrase("trait.recorded"),
+    }
+    return names.get(init, init)
+
+
+def _seed_name(run: Trace) -> str:
+    """The seed is passed as text, since it is to be typed again and so takes no separators."""
+    return "" if run.init in ("given", "external") else phrase("trait.seed", seed=str(run.seed))
 
 
 def _check_same_data(runs: list[Trace]) -> None:

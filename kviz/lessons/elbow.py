@@ -13,14 +13,14 @@ from kviz import export, inputs
 from kviz.lessons.sweep import SWEEP_KEYWORDS, Sweep, sweep
 from kviz.output import ANIMATION_SUFFIXES, STILL_SUFFIXES, StrPath, check_output
 from kviz.story.narrate.charts import around, labelled, subtitle, y_limits
+from kviz.story.narrate.locales import phrase, sentences
 from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.pace import paced
 from kviz.story.panels import Chart, Curve, Flag
 from kviz.story.scene import Scene, Storyboard
 from kviz.story.style import Style
 from kviz.story.view.regions import Bounds
-from kviz.trace import METRICS
-from kviz.words import count, distinct_numbers, percent
+from kviz.words import distinct_numbers, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,15 +37,12 @@ def elbow(data: Any, ks: Iterable[int] | None = None, **options: Any) -> Elbow:
 @dataclass(frozen=True, eq=False, repr=False)
 class Elbow(Sweep):
     def verdict(self) -> str:
-        if self.suggested_k is None:
-            text = "There is no clear elbow."
-        else:
-            text = f"The elbow suggests k = {self.suggested_k}."
+        k, sample = self.suggested_k, self.silhouette_sample
+        said = [phrase("elbow.none" if k is None else "elbow.suggests", k=k)]
         if (clearest := self._clearest) is not None:
-            text += f" The silhouette is highest at k = {self.ks[clearest]}"
-            sample = self.silhouette_sample
-            text += f", in a sample of {count(sample, 'point')}." if sample else "."
-        return text
+            k = self.ks[clearest]
+            said.append(phrase("elbow.sampled" if sample else "elbow.silhouette", k=k, n=sample))
+        return sentences(*said)
 
     def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
         """Draw the cost against k into `ax`, or into a new pyplot figure."""
@@ -62,7 +59,7 @@ class Elbow(Sweep):
         target = check_output(path, ELBOW_SUFFIXES, self.traces[0].path, force=force)
         if target.suffix.lower() in STILL_SUFFIXES:
             return export.write_scene(self._plot(look), look, target)
-        about = f"The best k-means clustering for each k beside its cost. {self.verdict()}"
+        about = sentences(phrase("elbow.description"), self.verdict())
         story = Storyboard(tuple(self._scenes(look)), look, about)
         return export.write_story(lambda whole: story if whole else paced(story), target, max_size)
 
@@ -78,13 +75,13 @@ class Elbow(Sweep):
 
     @property
     def _cost_name(self) -> str:
-        return f"ε, the {METRICS[self.traces[0].metric].cost_name}"
+        return phrase(f"axis.cost.{self.traces[0].metric}")
 
     def _plot(self, style: Style) -> Scene:
         cost, *others = self._charts(len(self.ks), flagged=True)
         charts = labelled(cost, style), *(labelled(c, replace(style, ylabel=None)) for c in others)
-        about = subtitle(self.traces[0], f"best of {count(self.n_init, 'start')}", with_k=False)
-        return Scene("chart", "Choosing k", self.verdict(), charts, subtitle=about)
+        about = subtitle(self.traces[0], phrase("subtitle.best_of", n=self.n_init), with_k=False)
+        return Scene("chart", phrase("title.elbow"), self.verdict(), charts, subtitle=about)
 
     def _scenes(self, style: Style) -> Iterator[Scene]:
         scenes, last = [], None
@@ -95,7 +92,8 @@ class Elbow(Sweep):
             scatter, last = narrator.ending(), narrator
             side = self._charts(index + 1, flagged=False) if style.shows("chart") else ()
             about = subtitle(trace, *narrator.view.notes, with_k=False)
-            scene = Scene("end", f"k = {trace.k}", self._caption(index), (scatter,), side, about)
+            title = phrase("title.k", k=trace.k)
+            scene = Scene("end", title, self._caption(index), (scatter,), side, about)
             scenes.append(replace(scene, kind="choice", hold=2.2 if index < 5 else 1.4))
         yield from scenes
         chosen = scenes[self.ks.index(self.suggested_k) if self.suggested_k else -1]
@@ -103,12 +101,12 @@ class Elbow(Sweep):
         yield replace(chosen, kind="end", caption=self.verdict(), side=side, hold=4.5)
 
     def _caption(self, index: int) -> str:
-        clusters = count(self.ks[index], "cluster")
+        k = self.ks[index]
         before, after = self.sse[max(index - 1, 0)], self.sse[index]
         old, new = distinct_numbers([before, after])
         if old == new:
-            return f"With {clusters}, the lowest ε found is {new}."
-        return f"With {clusters}, ε falls by {percent(1 - after / before)}, from {old} to {new}."
+            return phrase("elbow.lowest", n=k, cost=new)
+        return phrase("elbow.falls", n=k, share=percent(1 - after / before), old=old, new=new)
 
     def _charts(self, reached: int, flagged: bool) -> tuple[Chart, ...]:
         cost = self._cost_chart(reached, flagged)
@@ -117,21 +115,22 @@ class Elbow(Sweep):
         ks, known = np.array(self.ks, float), ~np.isnan(self.silhouette)
         scores = self.silhouette[known]
         curve = Curve(ks[known], scores, int(known[:reached].sum()))
-        flag = Flag(ks[clearest], self.silhouette[clearest], f"Highest at k = {self.ks[clearest]}")
+        text = phrase("elbow.flag_silhouette", k=self.ks[clearest])
+        flag = Flag(ks[clearest], self.silhouette[clearest], text) if flagged else None
         bounds = Bounds(*cost.bounds[:2], *around(scores, headroom=0.6))
-        changes: dict[str, Any] = {"heading": "Silhouette", "flag": flag if flagged else None}
-        return cost, replace(cost, curves=(curve,), bounds=bounds, **changes)
+        heading = phrase("axis.silhouette")
+        return cost, replace(cost, curves=(curve,), bounds=bounds, heading=heading, flag=flag)
 
     def _cost_chart(self, reached: int, flagged: bool) -> Chart:
         flag, k = None, self.suggested_k
         if flagged and k is not None:
-            flag = Flag(k, self.sse[self.ks.index(k)], f"Elbow at k = {k}")
+            flag = Flag(k, self.sse[self.ks.index(k)], phrase("elbow.flag", k=k))
         margin = max(0.4, 0.03 * self.ks[-1])
         return Chart(
             (Curve(np.array(self.ks, float), self.sse, reached),),
             Bounds(self.ks[0] - margin, self.ks[-1] + margin, *y_limits(self.sse[0], 1.4)),
             heading=self._cost_name,
-            xlabel="k",
+            xlabel=phrase("axis.k"),
             future=False,
             dots=True,
             flag=flag,

@@ -13,6 +13,7 @@ from kviz.data.limits import MAX_VALUES
 from kviz.errors import KvizError, Message, Option
 from kviz.methods import Plan, RunOptions
 from kviz.methods.starts import is_start_name
+from kviz.story.narrate.locales import phrase
 from kviz.story.narrate.summary import TextTable, cost_phrase, with_agreement
 from kviz.trace import Trace
 from kviz.trace.arrays import Labels
@@ -68,9 +69,9 @@ class Outcomes:
             if outcome.count > _SEEDS_SHOWN:
                 seeds.append("…")
             notes = {
-                "best": i == 0,
-                "most frequent": outcome is commonest and outcome.count > 1,
-                "not converged": not outcome.trace.converged,
+                phrase("restarts.note_best"): i == 0,
+                phrase("restarts.note_frequent"): outcome is commonest and outcome.count > 1,
+                phrase("restarts.note_unconverged"): not outcome.trace.converged,
             }
             note = ", ".join(text for text, holds in notes.items() if holds)
             tally = f"{outcome.count:,}", self._share(outcome)

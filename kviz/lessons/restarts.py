@@ -11,9 +11,10 @@ from kviz.lessons.outcomes import RESTART_KEYWORDS, Outcomes, many_starts
 from kviz.output import STILL_SUFFIXES, StrPath, check_output
 from kviz.render.compose.sheet import Cell, grid_page
 from kviz.story.narrate.charts import subtitle
+from kviz.story.narrate.locales import phrase
 from kviz.story.narrate.storyboard import narrator_of
+from kviz.story.scene import SEPARATOR
 from kviz.story.style import Style
-from kviz.words import count
 
 MOST_PICTURED = 24
 
@@ -35,13 +36,22 @@ class Restarts(Outcomes):
         for index in pictured:
             outcome, (_, cost, gap, _, share, seeds, *_, note) = self.outcomes[index], rows[index]
             scatter = narrator_of(outcome.trace, look).coloured_like(best).ending()
-            caption = f"{count(outcome.count, 'start')} ({share})"
-            caption += f", {gap} above the best" if gap else ""
-            caption += f". Seed{'s' * (outcome.count > 1)} {seeds}"
-            cells.append(Cell(" · ".join(filter(None, [f"ε = {cost}", note])), caption, scatter))
-        title = f"{count(len(self.traces), 'start')}, {count(len(self.outcomes), 'outcome')}"
-        if len(pictured) < len(self.outcomes):
-            title += f" ({len(pictured)} shown)"
+            heading = SEPARATOR.join(filter(None, [phrase("status.cost", cost=cost), note]))
+            caption = phrase(
+                "restarts.worse" if gap else "restarts.best",
+                n=outcome.count,
+                share=share,
+                gap=gap,
+                seeds=seeds,
+            )
+            cells.append(Cell(heading, caption, scatter))
+        starts, outcomes = len(self.traces), len(self.outcomes)
+        if len(pictured) < outcomes:
+            title = phrase("title.some_outcomes", starts=starts, n=outcomes, shown=len(pictured))
+        else:
+            title = phrase(
+                "title.outcomes" if starts > 1 else "title.one_start", starts=starts, n=outcomes
+            )
         export.write_page(
             grid_page(cells, title, subtitle(self.best, *best.view.notes), look), target
         )

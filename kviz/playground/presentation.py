@@ -12,6 +12,7 @@ from kviz.errors import KvizError
 from kviz.methods.space import Space
 from kviz.playground.remedies import for_the_page
 from kviz.playground.state import Extent, State
+from kviz.story.narrate.locales import phrase
 from kviz.story.narrate.storyboard import narrator_of, storyboard
 from kviz.story.panels import Algorithm, Chart, Panel, Scatter
 from kviz.story.scene import Scene, Storyboard
@@ -20,7 +21,7 @@ from kviz.story.view.placing import make_view
 from kviz.story.view.regions import Bounds
 from kviz.story.view.view import Measurements, View
 from kviz.trace import Trace
-from kviz.words import count, number
+from kviz.words import number
 
 BLANK = Extent(Bounds(0, 10, 0, 7), 1.0)
 
@@ -54,10 +55,10 @@ def preview(state: State, like: Presentation) -> Storyboard:
     scene = narrator_of(trace, style, view).step(trace.steps[1])
     (panel,) = scene.panels
     assert isinstance(panel, Scatter)
-    caption = f"With the centroids here, ε is {number(trace.assign_epsilon[0], 4)}. Let go to run."
+    caption = phrase("playground.dragging", cost=number(trace.assign_epsilon[0], 4))
     scene = replace(
         scene,
-        title="Moving a centroid",
+        title=phrase("title.dragging"),
         subtitle=(),
         caption=caption,
         panels=(replace(panel, colourings=(panel.colourings[1],) * 2, change=None),),
@@ -94,9 +95,10 @@ def _points_alone(state: State, problem: str) -> Presentation:
     view = _view(values, np.empty((1, 0, d)), style, extent if n else extent or BLANK)
     if not n:
         view = replace(view, xy=view.xy[:0], outline=view.outline[:0])
-    scene = Scene("data", "The data", problem, (Scatter(view),), subtitle=(count(n, "point"),))
+    about = (phrase("subtitle.points", n=n),)
+    scene = Scene("data", phrase("title.data"), problem, (Scatter(view),), subtitle=about)
     return Presentation(
-        view, Storyboard((scene,), style, f"A plot of {count(n, 'point')}."), None, problem
+        view, Storyboard((scene,), style, phrase("playground.description", n=n)), None, problem
     )
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 from concurrent.futures import ThreadPoolExecutor
 from html import escape
 
+from kviz.story.narrate.locales import phrase
 from kviz.story.scene import Storyboard
 from kviz.web.assets import STATIC, script, stylesheet
 from kviz.web.colours import theme_css
 from kviz.web.payload import payload
 from kviz.web.poster import in_base64, poster, poster_tag
-
-TITLE = "k-means, step by step"
 
 
 def html_page(story: Storyboard) -> str:
@@ -25,7 +24,7 @@ def html_page(story: Storyboard) -> str:
         f"<script>{script(STATIC / 'page.js')}</script>"
     )
     css = theme_css(style) + stylesheet(STATIC / "controls.css", STATIC / "player.css")
-    return document(str(style.title or "").strip() or TITLE, css, body)
+    return document(str(style.title or "").strip() or phrase("title.run"), css, body)
 
 
 def document(title: str, css: str, body: str) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from kviz.story.colouring import Colouring, groups_of
 from kviz.story.marks import Indices
+from kviz.story.narrate.locales import phrase
 from kviz.story.overlays.centroids import Centroids
 from kviz.story.panels import Scatter, Weights
 from kviz.story.theme import Theme
@@ -14,7 +15,6 @@ from kviz.web.keyframes import KeyFrames
 from kviz.web.packing import Json, Packer, Series
 from kviz.web.plane import ladder, on_grid, stage_of, widest
 from kviz.web.readings import readings, sent_columns
-from kviz.words import count
 
 MOST_POINTS = 100_000
 MOST_VALUES = 2_000_000
@@ -72,9 +72,6 @@ class ViewData:
         bounds, reach, n = view.bounds, widest(view), len(view.xy)
         x, y = on_grid(view.xy[shown], bounds).T
         ratio = (bounds.top - bounds.bottom) / (bounds.right - bounds.left)
-        thinned = (
-            f"Showing {len(shown):,} of {count(n, 'point')}. All figures are for the whole run."
-        )
         return {
             "bounds": bounds,
             "aspect": view.aspect,
@@ -86,7 +83,7 @@ class ViewData:
             "x": packer.ints(x),
             "y": packer.ints(y),
             "dense": self._stage.dense,
-            "note": thinned if len(shown) < n else "",
+            "note": phrase("player.thinned", shown=len(shown), n=n) if len(shown) < n else "",
             "slots": view.slots.tolist(),
             "colourings": list(self._colourings.values()),
             "groups": self._groups.changes,

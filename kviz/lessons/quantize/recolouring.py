@@ -13,6 +13,7 @@ from kviz.lessons.quantize.palette import nearest_colour
 from kviz.lessons.quantize.photos import Photograph
 from kviz.story import pace
 from kviz.story.colouring import Colouring
+from kviz.story.narrate.locales import phrase, sentences
 from kviz.story.narrate.summary import stop_sentence
 from kviz.story.overlays.centroids import Centroids
 from kviz.story.panels import Photo, Scatter, Swatches
@@ -22,7 +23,7 @@ from kviz.story.theme import Theme
 from kviz.story.view.placing import make_view
 from kviz.story.view.view import Measurements
 from kviz.trace import METRICS, Trace
-from kviz.words import count, distinct_numbers, number
+from kviz.words import distinct_numbers, number
 
 MOST_COLOURS = 240  # a frame has 255, and its text and axes need the rest
 
@@ -40,7 +41,7 @@ def check_colours(k: int) -> None:
 
 def recolouring(photo: Photograph, trace: Trace, style: Style) -> Storyboard:
     check_colours(trace.k)
-    about = f"k-means reduces a picture to {count(trace.k, 'colour')}."
+    about = phrase("quantize.description", n=trace.k)
     return pace.paced(Storyboard(tuple(_Recolouring(photo, trace, style).scenes()), style, about))
 
 
@@ -59,44 +60,52 @@ class _Recolouring:
         view = make_view(plotted, trace.centroids, replace(style, axes=None))
         self.view = replace(view, slots=np.arange(trace.k), aspect=None)
         height, width, _ = photo.rgb.shape
-        self.about = f"k = {trace.k}", f"{width:,} × {height:,} pixels"
+        self.about = (
+            phrase("subtitle.k", k=trace.k),
+            phrase("subtitle.pixels", width=width, height=height),
+        )
         costs = np.append(trace.assign_epsilon, trace.epsilon[-1])
         self.errors = np.sqrt(
             costs / len(pixels)
         )  # the typical distance of a pixel from its colour
 
     def scenes(self) -> Iterator[Scene]:
-        last, colours = self.trace.n_iter, count(self.trace.k, "colour")
-        yield self._original(f"Each pixel is a point in RGB space. k-means will choose {colours}.")
-        opening = f"The palette starts with {colours}, and each pixel takes the nearest."
-        yield self._state("start", "Start", opening, 0, 2.4)
+        last, k = self.trace.n_iter, self.trace.k
+        yield self._original(phrase("quantize.original", n=k))
+        yield self._state("start", phrase("title.start"), phrase("quantize.start", n=k), 0, 2.4)
 
         def told(i: int) -> Iterator[Scene]:
-            caption = f"Each colour moves to the mean of its pixels. {self._error(i - 1, i)}"
-            yield self._state("update", f"Iteration {i}", caption, i, 2.2 if i < 3 else 1.3)
+            title = phrase("title.iteration", iteration=i)
+            caption = sentences(phrase("quantize.update"), self._error(i - 1, i))
+            yield self._state("update", title, caption, i, 2.2 if i < 3 else 1.3)
 
         def glimpse(i: int, hold: float) -> Scene:
-            caption = f"Fast-forward to iteration {last:,}. {self._error(_TOLD, last)}"
-            return self._state("forward", f"Iteration {i:,}", caption, i, hold)
+            title = phrase("title.iteration", iteration=i)
+            caption = sentences(phrase("quantize.forward", last=last), self._error(_TOLD, last))
+            return self._state("forward", title, caption, i, hold)
 
         yield from pace.in_order(range(1, last), told, range(_TOLD + 1, last), glimpse, _GLIMPSES)
-        yield self._state("end", colours, self._ending(), last, 4.5)
+        yield self._state("end", phrase("title.colours", n=k), self._ending(), last, 4.5)
 
     def _ending(self) -> str:
-        done, error = count(self.trace.n_iter, "iteration"), number(self.errors[-1])
-        settled = self.trace.stop_reason in ("converged", "tolerance")
-        opening = f"The palette has settled after {done}." if settled else stop_sentence(self.trace)
-        return f"{opening} The root mean square error is {error}."
+        trace = self.trace
+        settled = trace.stop_reason in ("converged", "tolerance")
+        return sentences(
+            phrase("quantize.settled", n=trace.n_iter) if settled else stop_sentence(trace),
+            phrase("quantize.error", error=number(self.errors[-1])),
+        )
 
     def _error(self, before: int, after: int) -> str:
         old, new = distinct_numbers(self.errors[[before, after]])
-        change = f"stays at {new}" if old == new else f"falls from {old} to {new}"
-        return f"The root mean square error {change}."
+        if old == new:
+            return phrase("quantize.error_stays", error=new)
+        return phrase("quantize.error_falls", old=old, new=new)
 
     def _original(self, caption: str) -> Scene:
         fine = self.small.quantize(MOST_COLOURS).getpalette() or []
         palette = np.reshape(fine, (-1, 3))[:MOST_COLOURS]
-        return self._scene("data", "The picture", caption, palette, self._plot(palette), (), 2.6)
+        title = phrase("title.picture")
+        return self._scene("data", title, caption, palette, self._plot(palette), (), 2.6)
 
     def _state(self, kind: str, title: str, caption: str, i: int, hold: float) -> Scene:
         places = self.view.track[i]
@@ -127,8 +136,8 @@ class _Recolouring:
         slots = nearest_colour(np.asarray(self.small).reshape(-1, 3), palette).astype(np.int16)
         photo = Photo(np.where(self.seen, slots.reshape(self.seen.shape), np.int16(-1)))
         side = (
-            Swatches(swatches, "Palette" if swatches else "Palette: not yet chosen"),
-            replace(scatter, heading="Pixels in colour space"),
+            Swatches(swatches, phrase("heading.palette" if swatches else "heading.no_palette")),
+            replace(scatter, heading=phrase("heading.pixels")),
         )
         shown = side if self.style.shows("chart") else ()
         return Scene(kind, title, caption, (photo,), shown, self.about, hold=hold, theme=theme)

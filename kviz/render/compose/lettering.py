@@ -9,6 +9,7 @@ import numpy as np
 from kviz.render.text.fitting import cut, fit, leading, wrap
 from kviz.render.text.glyphs import width
 from kviz.story.marks import PILL_PAD, Box, Dots, Mark, Text
+from kviz.story.narrate.locales import phrase
 from kviz.story.panels import Algorithm
 from kviz.story.scene import SEPARATOR
 from kviz.story.theme import INK, MUTED, PAPER, SHAPES, Theme
@@ -88,7 +89,7 @@ def legend(box: Box, entries: tuple[tuple[str, int], ...], theme: Theme) -> list
     marks: list[Mark] = []
     for shown, (name, slot) in enumerate(entries):
         text = cut(name, size, max(box.width / len(entries) - 32, 0.25 * box.width))
-        more = f"+{len(entries) - shown:,} more"
+        more = phrase("legend.more", n=len(entries) - shown)
         kept = width(more, size) if shown + 1 < len(entries) else 0
         if x + 16 + width(text, size) + 16 * bool(kept) + kept > box.right:
             return [*marks, Text(x, y, cut(more, size, box.right - x), size, MUTED)]

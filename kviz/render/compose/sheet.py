@@ -11,6 +11,7 @@ from kviz.render.compose import lettering
 from kviz.render.compose.composer import Composer
 from kviz.render.compose.layout import GAP, grid
 from kviz.story.marks import Box, Page
+from kviz.story.narrate.locales import phrase
 from kviz.story.panels import Panel
 from kviz.story.scene import Scene
 from kviz.story.style import Style
@@ -38,15 +39,15 @@ def sheet_page(scenes: Sequence[Scene], style: Style) -> Page:
                 Option("slides", True),
             ),
         )
-    cells = [
-        Cell(
-            f"{scene.title}: {scene.kind}" if scene.iteration else scene.title,
-            scene.caption,
-            scene.panels[0],
-        )
-        for scene in scenes
-    ]
-    return grid_page(cells, "k-means, step by step", scenes[0].subtitle, style)
+    cells = [Cell(_heading(scene), scene.caption, scene.panels[0]) for scene in scenes]
+    return grid_page(cells, phrase("title.run"), scenes[0].subtitle, style)
+
+
+def _heading(scene: Scene) -> str:
+    if not scene.iteration:
+        return scene.title
+    assigns = scene.kind == "assign"
+    return phrase("heading.assign" if assigns else "heading.update", iteration=scene.iteration)
 
 
 def grid_page(cells: Sequence[Cell], title: str, subtitle: Sequence[str], style: Style) -> Page:

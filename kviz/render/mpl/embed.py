@@ -17,6 +17,7 @@ from kviz.render.compose.scatter import scatter_marks
 from kviz.render.mpl.artists import Artists
 from kviz.render.text import fallback, glyphs
 from kviz.story.marks import Box, Mark, Viewport
+from kviz.story.narrate.locales import phrase
 from kviz.story.overlays.base import Stage
 from kviz.story.panels import Chart, Scatter
 from kviz.story.scene import Scene
@@ -67,7 +68,7 @@ def draw_into(ax: Axes | None, scene: Scene, style: Style, standardized: bool) -
     ax.set_xlabel(**_literal("xlabel", labels[0]))
     ax.set_ylabel(**_literal("ylabel", labels[1]))
     if style.titled:
-        title = f"{scene.title} (standardized)" if standardized else scene.title
+        title = phrase("title.standardized", title=scene.title) if standardized else scene.title
         ax.set_title(**_literal("label", style.title or title))
     return ax
 

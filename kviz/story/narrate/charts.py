@@ -11,12 +11,13 @@ import numpy as np
 
 from kviz.data.dataset import Points
 from kviz.errors import KvizError, Message, Option
+from kviz.story.narrate.locales import phrase
 from kviz.story.panels import Chart, Curve, Flag
 from kviz.story.scene import Scene
 from kviz.story.style import Style
 from kviz.story.view.regions import Bounds
-from kviz.trace import METRICS, Trace
-from kviz.words import count, distinct_numbers, number
+from kviz.trace import Trace
+from kviz.words import distinct_numbers, percent
 
 SETTLED = 0.01
 
@@ -48,8 +49,8 @@ def step_chart(curves: Sequence[Curve], metric: str, style: Style) -> Chart:
     return Chart(
         tuple(curves),
         Bounds(0, last * 1.04, *y_limits(top)),
-        heading=f"ε, the {METRICS[metric].cost_name}",
-        xlabel="Iteration",
+        heading=phrase(f"axis.cost.{metric}"),
+        xlabel=phrase("axis.iteration"),
         future=not style.quiz,
     )
 
@@ -69,31 +70,34 @@ def epsilon_scene(trace: Trace, style: Style, sqrt: bool, tol: float | None) -> 
             Message("{} is not a fraction above 0.", Option("tol", tol)), "Try 0.01, which is 1%."
         )
     settled = settling_iteration(trace.epsilon.tolist(), tol)
-    percent = f"{number(100 * tol)}%"
-    y, symbol = (np.sqrt(trace.epsilon), "√ε") if sqrt else (trace.epsilon, "ε")
+    y = np.sqrt(trace.epsilon) if sqrt else trace.epsilon
+    symbol = phrase("symbol.root_cost" if sqrt else "symbol.cost")
     first, last = distinct_numbers(y[[0, -1]])
     if settled == trace.n_iter and not trace.converged:
-        flag = f"Stopped at iteration {settled:,}"
-        caption = f"The run stopped before ε could be seen to settle within {percent}."
+        flag = phrase("epsilon.flag_stopped", iteration=settled)
+        caption = phrase("epsilon.unsettled", share=percent(tol))
     else:
-        flag = f"After iteration {settled:,}, ε never again falls by {percent}"
-        caption = f"Over {count(trace.n_iter, 'iteration')} {symbol} " + (
-            f"stays at {last}." if first == last else f"goes from {first} to {last}."
+        flag = phrase("epsilon.flag_settled", iteration=settled, share=percent(tol))
+        caption = phrase(
+            "epsilon.stays" if first == last else "epsilon.goes",
+            n=trace.n_iter,
+            symbol=symbol,
+            first=first,
+            last=last,
         )
-    cost = METRICS[trace.metric].cost_name
-    label = f"√ε, root of the {cost}" if sqrt else f"ε, the {cost}"
+    label = phrase(f"axis.root_cost.{trace.metric}" if sqrt else f"axis.cost.{trace.metric}")
     margin = max(0.04 * trace.n_iter, 0.3)
     chart = Chart(
         (Curve(np.arange(1.0, trace.n_iter + 1), y, reached=trace.n_iter),),
         Bounds(max(1 - margin, 0.01), trace.n_iter + margin, *around(y)),
         heading="",
-        xlabel="Iteration",
+        xlabel=phrase("axis.iteration"),
         ylabel=label,
         future=False,
         dots=True,
         flag=Flag(settled, y[settled - 1], flag),
     )
-    title = f"{symbol} by iteration"
+    title = phrase("title.epsilon", symbol=symbol)
     return Scene("chart", title, caption, (labelled(chart, style),), subtitle=subtitle(trace))
 
 
@@ -108,9 +112,9 @@ def labelled(chart: Chart, style: Style) -> Chart:
 
 def subtitle(trace: Trace, *notes: str, with_k: bool = True) -> tuple[str, ...]:
     """Its parts are in order of need: a narrow picture drops the last ones."""
-    parts = [f"k = {trace.k}"] if with_k else []
+    parts = [phrase("subtitle.k", k=trace.k)] if with_k else []
     if trace.standardized:
-        parts.append("standardized")
+        parts.append(phrase("subtitle.standardized"))
     if trace.metric != "euclidean":
-        parts.append({"manhattan": "Manhattan", "cosine": "cosine"}[trace.metric])
-    return *parts, count(len(trace.points), "point"), *notes
+        parts.append(phrase(f"subtitle.metric.{trace.metric}"))
+    return *parts, phrase("subtitle.points", n=len(trace.points)), *notes

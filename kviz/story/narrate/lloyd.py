@@ -11,6 +11,7 @@ import numpy as np
 from kviz.story.colouring import Colouring, Spread, Sweep
 from kviz.story.narrate import captions
 from kviz.story.narrate.examples import first_distances, first_guides, first_spokes
+from kviz.story.narrate.locales import phrase
 from kviz.story.narrate.narrator import Narrator
 from kviz.story.overlays.background import Regions, Rings
 from kviz.story.overlays.base import Overlay
@@ -68,14 +69,15 @@ class LloydNarrator(Narrator):
         scatter = Scatter(self.view, overlays=overlays, state=0)
         if weighed:
             scatter = replace(scatter, weights=(self._weights[j], self._weights[j + 1]))
-        title = "Start: k-means++" if weighed else "Start: farthest first"
+        title = phrase("title.plus_plus" if weighed else "title.farthest")
         move, hold = (0.6, 2.4) if j < 2 else (0, 1.2) if j < 4 else (0, min(0.4, 3 / trace.k))
         caption, move = captions.pick(trace, j), move if weighed else 0
         return self.scene("pick", title, caption, scatter, _START, move=move, hold=hold)
 
     def start(self) -> Scene:
         caption = captions.start(self.trace, self.view.off_plot)
-        return self.scene("start", "Start", caption, self._before_assign(0), _START, hold=2.0)
+        scatter = self._before_assign(0)
+        return self.scene("start", phrase("title.start"), caption, scatter, _START, hold=2.0)
 
     def measure(self, step: Step) -> Scene:
         distances, tied = first_distances(self.trace, self.view)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from kviz.story.colouring import Colouring
 from kviz.story.narrate import captions
 from kviz.story.narrate.charts import step_chart, step_curve, subtitle
+from kviz.story.narrate.locales import phrase
 from kviz.story.narrate.summary import known_classes
 from kviz.story.overlays.base import Overlay
 from kviz.story.overlays.centroids import Arrows, Centroids, Origins, Rays, Trails
@@ -19,7 +20,6 @@ from kviz.story.view.placing import make_view
 from kviz.story.view.view import Measurements, View
 from kviz.trace import Step, Trace
 from kviz.trace.pairing import match
-from kviz.words import count
 
 
 class Narrator(ABC):
@@ -57,12 +57,12 @@ class Narrator(ABC):
         return map(self.step, self.trace.steps.during(i + 1))
 
     def data(self) -> Scene:
-        scatter = Scatter(self.view)
-        return self.scene("data", "The data", captions.data(self.trace), scatter, None, hold=1.8)
+        title, caption = phrase("title.data"), captions.data(self.trace)
+        return self.scene("data", title, caption, Scatter(self.view), None, hold=1.8)
 
     def bare(self) -> Scene:
         """The data with no word of the run."""
-        caption = f"{count(len(self.trace.points), 'point')}, before any clustering."
+        caption = phrase("data.bare", n=len(self.trace.points))
         about = subtitle(self.trace, *self.view.notes, with_k=False)
         return replace(self.data(), caption=caption, side=(), subtitle=about)
 
@@ -73,7 +73,7 @@ class Narrator(ABC):
 
     def end(self) -> Scene:
         trace, last = self.trace, self.trace.steps[-1]
-        title = "Converged" if trace.stop_reason == "converged" else "Stopped"
+        title = phrase("title.converged" if trace.stop_reason == "converged" else "title.stopped")
         scatter = self.after(trace.n_iter - 1)
         scene = self.step_scene("end", last, captions.end(trace), scatter, -1, hold=4)
         return replace(scene, title=title)
@@ -91,13 +91,13 @@ class Narrator(ABC):
         legend = tuple(zip(truth.classes, slots.tolist()))
         classes = Scatter(view, (colouring, colouring), legend=legend)
         if alone:
-            title, panels = "Known classes", [classes]
-            caption = f"The column “{truth.column}” holds {count(len(legend), 'class', 'classes')}."
+            title, panels = phrase("title.classes"), [classes]
+            caption = phrase("truth.column", column=truth.column, n=len(legend))
         else:
-            title, caption = "Clusters and classes", captions.truth(trace)
+            title, caption = phrase("title.truth"), captions.truth(trace)
             panels = [
-                replace(self.ending(), heading="Clusters found"),
-                replace(classes, heading=f"Known classes: {truth.column}"),
+                replace(self.ending(), heading=phrase("heading.clusters")),
+                replace(classes, heading=phrase("heading.classes", column=truth.column)),
             ]
         about = subtitle(trace, *view.notes, with_k=not alone)
         return Scene("truth", title, caption, tuple(panels), (), about, trace.n_iter, hold=4.5)
@@ -153,7 +153,8 @@ class Narrator(ABC):
         hold: float = 0.0,
     ) -> Scene:
         """A scene of `step`; or unless it is `done`, one that leads up to it."""
-        title, reached = f"Iteration {step.iteration:,}", step.index if done else step.index - 1
+        title = phrase("title.iteration", iteration=step.iteration)
+        reached = step.index if done else step.index - 1
         scene = self.scene(kind, title, caption, scatter, line, reached, move, hold)
         return replace(scene, iteration=step.iteration)
 

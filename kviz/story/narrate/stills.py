@@ -8,6 +8,7 @@ from dataclasses import replace
 from numbers import Integral
 
 from kviz.errors import KvizError
+from kviz.story.narrate.locales import sentences
 from kviz.story.narrate.narrator import Narrator
 from kviz.story.narrate.summary import stop_sentence
 from kviz.story.scene import Scene
@@ -39,8 +40,8 @@ def still(narrator: Narrator, at: int | str, step: str = "update") -> Scene:
     chosen = steps.of(iteration, step)
     scene = narrator.step(chosen, still=True)
     if chosen.index == len(steps) - 1:
-        said = "" if narrator.trace.stop_reason == "converged" else f"{scene.caption} "
-        return replace(scene, caption=said + stop_sentence(narrator.trace))
+        said = "" if narrator.trace.stop_reason == "converged" else scene.caption
+        return replace(scene, caption=sentences(said, stop_sentence(narrator.trace)))
     return scene
 
 

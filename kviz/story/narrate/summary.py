@@ -11,10 +11,11 @@ import numpy as np
 
 from kviz.data import Truth, describe
 from kviz.errors import KvizError, Message, Option
+from kviz.story.narrate.locales import phrase
 from kviz.trace import Trace
 from kviz.trace.metrics import METRICS
 from kviz.trace.pairing import agreement
-from kviz.words import count, distinct_numbers, number, percent
+from kviz.words import distinct_numbers, number, percent
 
 _NOTEBOOK_ROWS = 40
 # These classes keep MathJax from reading "$" in a name as the start of a formula.
@@ -112,34 +113,30 @@ def truth_table(trace: Trace) -> TextTable:
 
 def stop_sentence(trace: Trace) -> str:
     """Why the run stopped."""
-    done = count(trace.n_iter, "iteration")
-    if trace.stop_reason == "converged":
-        return f"Converged after {done}: no centroid moved."
-    if trace.stop_reason == "tolerance":
-        return f"Stopped early after {done}: ε fell by less than {percent(trace.tol)}."
-    if trace.stop_reason == "oscillation":
-        return f"Stopped after {done}: the centroids returned to an earlier state."
-    if trace.stop_reason == "max_iter":
-        return f"Stopped at the limit of {done}; the run has not converged."
-    if trace.stop_reason == "external":
-        ending = f"The given history ends after {done}"
-    else:
-        ending = f"Stopped after {done}, as asked"
+    n = trace.n_iter
+    match trace.stop_reason:
+        case "converged":
+            return phrase("stop.converged", n=n)
+        case "tolerance":
+            return phrase("stop.tolerance", n=n, share=percent(trace.tol))
+        case "oscillation":
+            return phrase("stop.oscillation", n=n)
+        case "max_iter":
+            return phrase("stop.limit", n=n)
+        case "external" if trace.converged:
+            return phrase("stop.recorded_converged", n=n, iteration=trace.converged_at)
+        case "external":
+            return phrase("stop.recorded", n=n)
     if trace.converged:
-        return f"{ending}; it converged in iteration {trace.converged_at:,}."
-    if trace.stop_reason == "external":
-        return f"{ending}."
-    return f"{ending}; the run has not converged."
+        return phrase("stop.asked_converged", n=n, iteration=trace.converged_at)
+    return phrase("stop.asked", n=n)
 
 
 def agreement_sentence(trace: Trace) -> str:
     found = agreement(trace)
     if found.agreeing == found.known:
-        return "The clusters match the known classes exactly."
-    return (
-        f"Pairing classes and clusters one to one, {found.agreeing:,} of {found.known:,} points "
-        f"agree ({found.share})."
-    )
+        return phrase("truth.exact")
+    return phrase("truth.agree", agreeing=found.agreeing, known=found.known, share=found.share)
 
 
 def with_agreement(table: TextTable, traces: Sequence[Trace]) -> TextTable:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from kviz.data import find_columns
 from kviz.data.dataset import Points
 from kviz.errors import KvizError, Message, Option
+from kviz.story.narrate.locales import phrase
 from kviz.story.style import Style
 from kviz.story.view.colours import spread_slots
 from kviz.story.view.projection import histogram, principal_plane
@@ -52,20 +53,20 @@ def make_view(
             offset[: len(columns)] = data.offset[list(columns)]
             scale[: len(columns)] = data.scale[list(columns)]
         else:
-            labels = [f"{label} (standardized)" for label in labels]
+            labels = [phrase("axis.standardized", label=label) for label in labels]
         xy, track = points[:, columns], track[..., columns]
-        notes = [f"2 of {d} columns shown"] if d > 2 else []
+        notes = [phrase("subtitle.two_columns", n=d)] if d > 2 else []
     else:
         centre, axes, shares = principal_plane(points)
         xy, track = _project(points, centre, axes), (track - centre) @ axes
-        labels = [f"PC {i + 1} ({_percent(share)} of variance)" for i, share in enumerate(shares)]
-        notes = [f"{d} columns on a PCA plane"]
+        labels = [_component_label(i, share) for i, share in enumerate(shares, 1)]
+        notes = [phrase("subtitle.pca", n=d)]
     if d == 1:
         heights, outline = histogram(xy[:, 0])
         tallest = max(heights.max() + 0.5, 6)
         xy = np.column_stack([xy, heights])
         track = np.dstack([track, np.zeros(track.shape[:2])])
-        labels.append("Points, stacked")
+        labels.append(phrase("axis.stacked"))
         outline = outline[: None if len(xy) >= _DISTRIBUTION else 0]
     xy *= scale
     xy += offset
@@ -74,7 +75,7 @@ def make_view(
     origin = offset if data.metric == "cosine" and d == 2 else None
     low, high, far = _extent(xy, track, origin, farthest)
     if far.any():
-        notes.insert(0, "far centroids are drawn at the edge")
+        notes.insert(0, phrase("subtitle.far_centroids"))
     width, height = (high - low) / scale
     if d == 1:
         low[1], high[1] = -_UNDER_LINE * tallest, tallest
@@ -99,8 +100,13 @@ def make_view(
     )
 
 
-def _percent(share: float) -> str:
-    return "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
+def _component_label(number: int, share: float) -> str:
+    """A share of the variance is never rounded to all of it, or to none."""
+    if share > 0.99:
+        return phrase("axis.component_most", number=number)
+    if share < 0.01:
+        return phrase("axis.component_least", number=number)
+    return phrase("axis.component", number=number, share=f"{share:.0%}")
 
 
 def _project(points: Points, centre: Points, axes: Points) -> Points:
