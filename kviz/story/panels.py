@@ -85,10 +85,16 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class AlgorithmLine:
+    text: str
+    word: str  # in its place, where there is no room
+
+
+@dataclass(frozen=True)
 class Algorithm:
     """The algorithm, with its current line lit."""
 
-    lines: tuple[str, ...]
+    lines: tuple[AlgorithmLine, ...]
     lit: int | None
 
 

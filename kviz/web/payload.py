@@ -77,7 +77,8 @@ class _Writer:
             case Chart():
                 return self._chart(panel)
             case Algorithm():
-                return {"type": "algorithm", "lines": panel.lines, "lit": panel.lit}
+                lines = [line.text for line in panel.lines]
+                return {"type": "algorithm", "lines": lines, "lit": panel.lit}
         raise KvizError("The player cannot show a photo.", "Write this one as .gif, .mp4 or .webp.")
 
     def _chart(self, chart: Chart) -> Json:

@@ -65,7 +65,7 @@ def algorithm(box: Box, panel: Algorithm) -> list[Mark]:
     count, low = len(panel.lines), box.height < 60
     room, rise = (box.width / count, box.height) if low else (box.width, box.height / count)
     # The indent is the number's place, so that the plate behind a lit line takes it in.
-    lines = [" " * (4 if low else 5) + (line.split()[0] if low else line) for line in panel.lines]
+    lines = [" " * (4 if low else 5) + (line.word if low else line.text) for line in panel.lines]
     widest = max(width(line, 1) for line in lines) + 2 * PILL_PAD[0]
     size = min(16.0, (room - 3) / widest, rise / 1.75)
     marks: list[Mark] = []

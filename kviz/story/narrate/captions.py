@@ -8,21 +8,25 @@ import numpy as np
 
 from kviz.story.narrate.locales import phrase, sentences
 from kviz.story.narrate.summary import agreement_sentence, stop_sentence
+from kviz.story.panels import AlgorithmLine
 from kviz.trace import Trace
 from kviz.words import distinct_numbers, listing, number
 
 _MOST_NAMED = 3  # clusters that a caption lists before it only counts them
 
 
-def recipe(trace: Trace) -> tuple[str, ...]:
+def recipe(trace: Trace) -> tuple[AlgorithmLine, ...]:
     """The algorithm in four lines: start, assign, update and repeat."""
     recorded = trace.stop_reason == "external"
     fixed = recorded or trace.stop_reason == "iterations"
+    turns = trace.metric == "cosine" and not recorded
+    update = phrase("algorithm.update_recorded" if recorded else f"algorithm.update.{trace.metric}")
+    repeat = phrase("algorithm.repeat_fixed" if fixed else "algorithm.repeat", n=trace.n_iter)
     return (
-        phrase("algorithm.start"),
-        phrase("algorithm.assign"),
-        phrase("algorithm.update_recorded" if recorded else f"algorithm.update.{trace.metric}"),
-        phrase("algorithm.repeat_fixed" if fixed else "algorithm.repeat", n=trace.n_iter),
+        AlgorithmLine(phrase("algorithm.start"), phrase("word.pick")),
+        AlgorithmLine(phrase("algorithm.assign"), phrase("word.assign")),
+        AlgorithmLine(update, phrase("word.turn" if turns else "word.move")),
+        AlgorithmLine(repeat, phrase("word.run" if fixed else "word.repeat")),
     )
 
 

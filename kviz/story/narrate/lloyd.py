@@ -17,7 +17,7 @@ from kviz.story.overlays.background import Regions, Rings
 from kviz.story.overlays.base import Overlay
 from kviz.story.overlays.explanations import Guides
 from kviz.story.pace import step_timing
-from kviz.story.panels import Scatter
+from kviz.story.panels import AlgorithmLine, Scatter
 from kviz.story.scene import Scene
 from kviz.trace import METRICS, Step
 
@@ -29,7 +29,7 @@ _START, _ASSIGN, _UPDATE = range(3)  # lines of the algorithm
 
 
 class LloydNarrator(Narrator):
-    def algorithm(self) -> tuple[str, ...]:
+    def algorithm(self) -> tuple[AlgorithmLine, ...]:
         return captions.recipe(self.trace)
 
     def opening(self, every_step: bool) -> Iterator[Scene]:

@@ -13,7 +13,7 @@ from kviz.story.narrate.locales import phrase
 from kviz.story.narrate.summary import known_classes
 from kviz.story.overlays.base import Overlay
 from kviz.story.overlays.centroids import Arrows, Centroids, Origins, Rays, Trails
-from kviz.story.panels import Algorithm, Panel, Scatter
+from kviz.story.panels import Algorithm, AlgorithmLine, Panel, Scatter
 from kviz.story.scene import Scene
 from kviz.story.style import Style
 from kviz.story.view.placing import make_view
@@ -34,7 +34,7 @@ class Narrator(ABC):
         self._colourings: dict[int, Colouring] = {}
 
     @abstractmethod
-    def algorithm(self) -> tuple[str, ...]:
+    def algorithm(self) -> tuple[AlgorithmLine, ...]:
         """The lines of the side panel, of which the last says when to stop."""
 
     @abstractmethod

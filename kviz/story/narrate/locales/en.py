@@ -15,6 +15,13 @@ CATALOGUE: dict[str, str | tuple[str, str]] = {
     "algorithm.update_recorded": "Move centroids as recorded",
     "algorithm.repeat": "Repeat until nothing changes",
     "algorithm.repeat_fixed": ("Run {n} iteration in all", "Run {n} iterations in all"),
+    # The same lines, where there is room for only a word
+    "word.pick": "Pick",
+    "word.assign": "Assign",
+    "word.move": "Move",
+    "word.turn": "Turn",
+    "word.repeat": "Repeat",
+    "word.run": "Run",
     # The data
     "data.points": ("{n} point, not yet grouped.", "{n} points, not yet grouped."),
     "data.aim": ("k-means will look for {n} cluster.", "k-means will look for {n} clusters."),
