@@ -9,6 +9,7 @@ import numpy as np
 from kviz.render.text.fitting import cut, fit, leading, wrap
 from kviz.render.text.glyphs import width
 from kviz.story.marks import PILL_PAD, Box, Dots, Mark, Text
+from kviz.story.narrate.locales import phrase
 from kviz.story.panels import Algorithm
 from kviz.story.scene import SEPARATOR
 from kviz.story.theme import INK, MUTED, PAPER, SHAPES, Theme
@@ -64,7 +65,7 @@ def algorithm(box: Box, panel: Algorithm) -> list[Mark]:
     count, low = len(panel.lines), box.height < 60
     room, rise = (box.width / count, box.height) if low else (box.width, box.height / count)
     # The indent is the number's place, so that the plate behind a lit line takes it in.
-    lines = [" " * (4 if low else 5) + (line.split()[0] if low else line) for line in panel.lines]
+    lines = [" " * (4 if low else 5) + (line.word if low else line.text) for line in panel.lines]
     widest = max(width(line, 1) for line in lines) + 2 * PILL_PAD[0]
     size = min(16.0, (room - 3) / widest, rise / 1.75)
     marks: list[Mark] = []
@@ -88,7 +89,7 @@ def legend(box: Box, entries: tuple[tuple[str, int], ...], theme: Theme) -> list
     marks: list[Mark] = []
     for shown, (name, slot) in enumerate(entries):
         text = cut(name, size, max(box.width / len(entries) - 32, 0.25 * box.width))
-        more = f"+{len(entries) - shown:,} more"
+        more = phrase("legend.more", n=len(entries) - shown)
         kept = width(more, size) if shown + 1 < len(entries) else 0
         if x + 16 + width(text, size) + 16 * bool(kept) + kept > box.right:
             return [*marks, Text(x, y, cut(more, size, box.right - x), size, MUTED)]
