@@ -50,7 +50,8 @@ def preview(state: State, like: Presentation) -> Storyboard:
     trace = state.run(iterations=1)
     style = style_for(trace, state.style)
     view = replace(
-        _view(Measurements.of(trace), trace.centroids, style, state.extent), slots=like.view.slots
+        _view(Measurements.of(trace), trace.centroids, style, state.extent),
+        colour_ids=like.view.colour_ids,
     )
     scene = narrator_of(trace, style, view).step(trace.steps[1])
     (panel,) = scene.panels

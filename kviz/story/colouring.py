@@ -25,7 +25,7 @@ class Colouring:
 
     labellings: Sequence[Indices]  # each (n,): a point's group, or -1 for none
     index: int
-    slots: Indices  # each group's colour and shape
+    colour_ids: Indices  # each group's colour and shape
     names: tuple[str, ...] = ()  # of the groups, if they are not numbered clusters
 
     @property
@@ -38,14 +38,14 @@ def groups_of(colouring: Colouring | None, points: Indices) -> Indices:
     return np.full(len(points), -1) if colouring is None else colouring.groups[points]
 
 
-def slots_of(colouring: Colouring | None, points: Indices) -> Indices:
-    """The slot of each of these points; -1 for no colour."""
+def colour_ids_of(colouring: Colouring | None, points: Indices) -> Indices:
+    """The colour id of each of these points; -1 for no colour."""
     groups = groups_of(colouring, points)
-    return groups if colouring is None else np.append(colouring.slots, -1)[groups]
+    return groups if colouring is None else np.append(colouring.colour_ids, -1)[groups]
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class OutwardSpread:
     """Colour spreads out from the centroids."""
 
     centroids: Points  # (k, 2) in the view's units
@@ -58,7 +58,7 @@ class Spread:
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class BorderSweep:
     """A point turns as the border between its old and its new centroid passes over it."""
 
     start: Points  # (k, d) centroids as clustered

@@ -17,6 +17,10 @@ LONGEST = 44.0  # seconds, unless the user sets the pace
 MOST_FRAMES = 340  # at 25 a second; sites refuse GIFs of 350
 FORWARD_FRAMES = 28
 FORWARD_SECONDS = 3.4
+_TOLD, _LEAST_TOLD = 8, 2  # iterations that come before a fast-forward
+_LEAST_SKIPPED = 3
+_FRAMES_PER_HOLD = 1.5  # that a scene takes besides its move, with rounding
+_USUAL_FPS, _LEAST_MOVING_FRAMES = 25, 50
 
 # (move, hold) of each step in the first iterations; the last pair serves for all later ones.
 _STEP = ((0.9, 2.2), (0.7, 1.9), (0.55, 1.15), (0.4, 0.7), (0.32, 0.5), (0.24, 0.4))
@@ -34,12 +38,12 @@ def step_timing(i: int) -> tuple[float, float]:
 
 def tail(n_iter: int, style: Style) -> range:
     """The iterations (from 0) to fast-forward through. The last is always told in full."""
-    told = 8
+    told = _TOLD
     if style.duration is not None:
-        told = max(
-            2, round(told + (style.duration - LONGEST) / (1.3 if style.duration > 40 else 4))
-        )
-    return range(told, n_iter - 1) if n_iter - 1 - told >= 3 else range(0)
+        # A late iteration takes 1.3 s. A short animation also hurries, so it gives up fewer.
+        seconds_each = 1.3 if style.duration > 40 else 4
+        told = max(_LEAST_TOLD, round(told + (style.duration - LONGEST) / seconds_each))
+    return range(told, n_iter - 1) if n_iter - 1 - told >= _LEAST_SKIPPED else range(0)
 
 
 def in_order(
@@ -66,7 +70,7 @@ def paced(story: Storyboard) -> Storyboard:
     """`story` stretched or squeezed to its style's pace, and to the limits on length."""
     scenes, style = story.scenes, story.style
     moving = sum(scene.move for scene in scenes)
-    room = max(MOST_FRAMES - 1.5 * len(scenes), 50) / 25
+    room = max(MOST_FRAMES - _FRAMES_PER_HOLD * len(scenes), _LEAST_MOVING_FRAMES) / _USUAL_FPS
     moves = min(1.0, room / moving) if moving else 1.0
     natural = sum(scene.move * moves + scene.hold for scene in scenes)
     seconds = style.duration or min(natural, LONGEST) / style.speed

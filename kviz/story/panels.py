@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kviz.data.dataset import Points
-from kviz.story.colouring import Colouring, Spread, Sweep, groups_of
+from kviz.story.colouring import BorderSweep, Colouring, OutwardSpread, groups_of
 from kviz.story.marks import Indices
 from kviz.story.overlays.background import NumberLine
 from kviz.story.overlays.base import Overlay
@@ -29,12 +29,12 @@ class Scatter:
     view: View
     colourings: tuple[Colouring | None, Colouring | None] = (None, None)
     overlays: tuple[Overlay, ...] = ()
-    change: Spread | Sweep | None = None  # how the colours change, if they differ
+    change: OutwardSpread | BorderSweep | None = None  # how the colours change, if they differ
     weights: tuple[Weights | None, Weights | None] = (None, None)  # which size the points
     state: int | None = None  # of the view's centroids: the one that the scene ends in
     heading: str = ""
     status: str = ""
-    legend: tuple[tuple[str, int], ...] = ()  # (name, slot)
+    legend: tuple[tuple[str, int], ...] = ()  # (name, colour id)
 
     @property
     def all_overlays(self) -> list[Overlay]:
@@ -100,7 +100,7 @@ class Algorithm:
 
 @dataclass(frozen=True, eq=False)
 class Photo:
-    slots: NDArray[np.int16]  # (height, width) each pixel's hue; -1 where it is transparent
+    colour_ids: NDArray[np.int16]  # (height, width) each pixel's hue; -1 where it is transparent
     heading: str = ""
 
 
@@ -108,7 +108,7 @@ class Photo:
 class Swatches:
     """The theme's hues, in this order."""
 
-    slots: tuple[int, ...]
+    colour_ids: tuple[int, ...]
     heading: str
 
 

@@ -46,7 +46,7 @@ SHAPES = {
 
 @dataclass(frozen=True)
 class Theme:
-    """Each cluster has a slot, which gives it a hue, a tint for its region and a shape."""
+    """Each cluster has a colour id, which gives it a hue, a tint for its region and a shape."""
 
     neutrals: tuple[RGB, ...]  # by role, PAPER to BORDER
     hues: tuple[RGB, ...]
@@ -59,11 +59,11 @@ class Theme:
         tinted = self.hues if self.tint_strength else ()
         return (*self.neutrals, *self.hues, *(mix(paper, c, self.tint_strength) for c in tinted))
 
-    def hue(self, slots: NDArray[np.integer]) -> NDArray[np.integer]:
-        return FIRST_HUE + slots
+    def hue(self, colour_ids: NDArray[np.integer]) -> NDArray[np.integer]:
+        return FIRST_HUE + colour_ids
 
-    def tint(self, slots: NDArray[np.integer]) -> NDArray[np.integer]:
-        return FIRST_HUE + len(self.hues) + slots
+    def tint(self, colour_ids: NDArray[np.integer]) -> NDArray[np.integer]:
+        return FIRST_HUE + len(self.hues) + colour_ids
 
     def legible_on(self, role: int) -> int:
         """The role, PAPER or INK, in which to write on `role`; the lighter while it reads well."""

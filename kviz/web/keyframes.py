@@ -29,7 +29,7 @@ class _Parts(NamedTuple):
     places: NDArray[np.int64]  # (m, 2) on the grid
 
 
-class _Frame(NamedTuple):
+class _KeyFrame(NamedTuple):
     t: float
     marks: list[_Parts]
     slides: bool = False  # to the next frame; or else it holds until then
@@ -87,16 +87,18 @@ class KeyFrames:
         look = _number(self._looks, parts.look)
         return _number(self._marks, (look, parts.sizes, parts.places.astype(np.int32).tobytes()))
 
-    def _frames(self, overlay: Overlay) -> list[_Frame]:
+    def _frames(self, overlay: Overlay) -> list[_KeyFrame]:
         stage, marks_at, travel = (
             self._stage,
             overlay.marks(self._stage),
             overlay.travel(self._stage),
         )
 
-        def frame(t: float) -> _Frame:
+        def frame(t: float) -> _KeyFrame:
             marks = marks_at(t)
-            return _Frame(t, [self._parts(m, overlay.lies_under_points(m, stage)) for m in marks])
+            return _KeyFrame(
+                t, [self._parts(m, overlay.lies_under_points(m, stage)) for m in marks]
+            )
 
         first = frame(0.0) if travel else None  # before the last, which the next scene may reuse
         last = frame(1.0)
@@ -109,8 +111,8 @@ class KeyFrames:
 
 
 def _leading_to(
-    start: _Frame, end: _Frame, frame: Callable[[float], _Frame], halvings: float
-) -> list[_Frame]:
+    start: _KeyFrame, end: _KeyFrame, frame: Callable[[float], _KeyFrame], halvings: float
+) -> list[_KeyFrame]:
     """`start`, and the further frames that are needed before `end`."""
     if halvings <= 0:
         return [start._replace(slides=_lies_near(start, end, 2 * _ASTRAY))]
@@ -123,17 +125,17 @@ def _leading_to(
     ]
 
 
-def _alike(*frames: _Frame) -> bool:
+def _alike(*frames: _KeyFrame) -> bool:
     """Whether they hold the same marks, but for their sizes and places."""
     return len({tuple((m.look, len(m.places)) for m in frame.marks) for frame in frames}) == 1
 
 
-def _lies_near(a: _Frame, b: _Frame, gap: float) -> bool:
+def _lies_near(a: _KeyFrame, b: _KeyFrame, gap: float) -> bool:
     pairs = zip(a.marks, b.marks)
     return _alike(a, b) and all(np.abs(p.places - q.places).max(initial=0) <= gap for p, q in pairs)
 
 
-def _lies_halfway(a: _Frame, middle: _Frame, b: _Frame) -> bool:
+def _lies_halfway(a: _KeyFrame, middle: _KeyFrame, b: _KeyFrame) -> bool:
     return _alike(a, middle, b) and all(
         np.abs((p.places + q.places) / 2 - m.places).max(initial=0) <= _ASTRAY
         for p, m, q in zip(a.marks, middle.marks, b.marks)

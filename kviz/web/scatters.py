@@ -84,7 +84,7 @@ class ViewData:
             "y": packer.ints(y),
             "dense": self._stage.dense,
             "note": phrase("player.thinned", shown=len(shown), n=n) if len(shown) < n else "",
-            "slots": view.slots.tolist(),
+            "colourIds": view.colour_ids.tolist(),
             "colourings": list(self._colourings.values()),
             "groups": self._groups.changes,
             "weights": self._weights.changes,
@@ -98,13 +98,13 @@ class ViewData:
         """In the page, groups count from 1, and 0 is none."""
         if colouring not in self._colourings:
             groups = groups_of(colouring, self._shown).astype(np.intp) + 1
-            about: Json = {"number": self._groups.add(groups), "slots": [-1]}
+            about: Json = {"number": self._groups.add(groups), "colourIds": [-1]}
             if colouring is not None:
-                about["slots"] += colouring.slots.tolist()
+                about["colourIds"] += colouring.colour_ids.tolist()
                 if colouring.names:
                     about["classes"] = colouring.names
                 else:
-                    weights, k = self._view.data.weights, len(colouring.slots)
+                    weights, k = self._view.data.weights, len(colouring.colour_ids)
                     about["sizes"] = self._packer.ints(np.bincount(colouring.groups, weights, k))
             self._colourings[colouring] = about
         return self._colourings[colouring]["number"]

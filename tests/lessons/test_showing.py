@@ -9,7 +9,7 @@ import kviz
 from kviz.lessons.compare import _Comparison, _names
 from kviz.render.compose.composer import Composer
 from kviz.story.choices import PRESETS
-from kviz.story.colouring import slots_of
+from kviz.story.colouring import colour_ids_of
 from kviz.story.style import Style
 from tests.looking import assert_text_is_clear, decoded
 
@@ -31,7 +31,7 @@ def test_the_elbow_plots_its_curve_and_flags_the_suggestion(elbow):
 
 def test_the_elbow_animation_shows_each_k_beside_the_growing_curve(elbow, tmp_path):
     scenes = list(elbow._scenes(Style()))
-    assert [len(scene.panels[0].view.slots) for scene in scenes] == [1, 2, 3, 4, 5, 6, 3]
+    assert [len(scene.panels[0].view.colour_ids) for scene in scenes] == [1, 2, 3, 4, 5, 6, 3]
     assert [scene.side[0].curves[0].reached for scene in scenes] == [1, 2, 3, 4, 5, 6, 6]
     assert len(list(decoded(elbow.save(tmp_path / "elbow.gif")))) == 7
 
@@ -60,7 +60,9 @@ def test_runs_are_compared_in_step_with_matching_colours():
     for scene in story.scenes[1:]:
         shown = [panel.colourings[1].index + 1 for panel in scene.panels]
         assert shown == [min(scene.iteration, run.n_iter) for run in runs]
-    first, second = (slots_of(panel.colourings[1], np.arange(300)) for panel in story.poster.panels)
+    first, second = (
+        colour_ids_of(panel.colourings[1], np.arange(300)) for panel in story.poster.panels
+    )
     assert (first == second).mean() > 0.98
     assert [panel.heading for panel in story.poster.panels] == ["A  random start", "B  k-means++"]
 

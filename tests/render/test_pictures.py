@@ -49,7 +49,7 @@ def test_decoded_pixels_at_the_points_have_their_clusters_colours(tmp_path, them
     view = story.poster.panels[0].view
     _, locate = paint(story.poster, story.style)
     free = uncovered(locate, view.xy, view.track[-1])
-    expected = np.array(story.style.look.hues)[view.slots[trace.labels[-1]]]
+    expected = np.array(story.style.look.hues)[view.colour_ids[trace.labels[-1]]]
     assert free.sum() > 60
     assert (last[locate(view.xy)] == expected)[free].all()
 

@@ -60,10 +60,10 @@ def test_one_column_is_piled_on_a_number_line():
 @pytest.mark.parametrize("k", [15, 50, 120])
 def test_neighbouring_clusters_differ_in_colour_and_shape(k):
     trace = kviz.record("uniform", k, n=3000)
-    slots = view_of(trace, Style()).slots
+    colour_ids = view_of(trace, Style()).colour_ids
     distances = np.linalg.norm(trace.points[:, None] - trace.centroids[-1], axis=2)
     for own, next_nearest in np.unique(distances.argsort(axis=1)[:, :2], axis=0):
-        assert (slots[own] - slots[next_nearest]) % len(SHAPES)
+        assert (colour_ids[own] - colour_ids[next_nearest]) % len(SHAPES)
 
 
 @pytest.mark.parametrize("name", THEME_NAMES)

@@ -59,7 +59,7 @@ def test_points_and_regions_have_their_clusters_colours(read, points, options):
         covers = rays if view.has_rays else centroids
         seen = clear_of(place(points), covers, 18)
         assert seen.sum() > 40
-        wanted = HUES[view.slots[trace.labels[i]]]
+        wanted = HUES[view.colour_ids[trace.labels[i]]]
         assert (colours_at(pixels, place(points))[seen] == wanted[seen]).all()
 
         def owner(shift, i=i):
@@ -70,7 +70,7 @@ def test_points_and_regions_have_their_clusters_colours(read, points, options):
         inner = np.all([owner(shift) == owner(0) for shift in around], axis=0)
         inner &= clear_of(place(spots), covers, 18) & clear_of(place(spots), place(points), 11)
         assert inner.sum() > 150
-        wanted = tints(THEMES["light"])[view.slots[owner(0)]]
+        wanted = tints(THEMES["light"])[view.colour_ids[owner(0)]]
         assert (colours_at(pixels, place(spots))[inner] == wanted[inner]).all()
 
 
@@ -165,7 +165,7 @@ def test_the_nearest_distance_is_written_in_its_colour_even_in_a_crowd(read, bro
     (panel,) = reader.story.scenes[index].panels
     distances = panel.overlays[-1]
     x, y = written(reader, index)[distances.texts[distances.nearest]]
-    hue = HUES[panel.view.slots[distances.nearest]]
+    hue = HUES[panel.view.colour_ids[distances.nearest]]
     assert (colours_at(reader.pixels(), np.array([[x, y - 8.5]])) == hue).all()
 
 

@@ -58,7 +58,7 @@ class _Recolouring:
         self.sample = pixels[np.random.default_rng(0).integers(len(pixels), size=_PLOTTED)]
         plotted = Measurements.plain(self.sample.astype(float), trace.columns)
         view = make_view(plotted, trace.centroids, replace(style, axes=None))
-        self.view = replace(view, slots=np.arange(trace.k), aspect=None)
+        self.view = replace(view, colour_ids=np.arange(trace.k), aspect=None)
         height, width, _ = photo.rgb.shape
         self.about = (
             phrase("subtitle.k", k=trace.k),
@@ -133,8 +133,8 @@ class _Recolouring:
     ) -> Scene:
         hues = tuple(map(tuple, palette.round().clip(0, 255).astype(int).tolist()))
         theme = Theme(self.style.look.neutrals, hues, tint_strength=0, shaped=False)
-        slots = nearest_colour(np.asarray(self.small).reshape(-1, 3), palette).astype(np.int16)
-        photo = Photo(np.where(self.seen, slots.reshape(self.seen.shape), np.int16(-1)))
+        colour_ids = nearest_colour(np.asarray(self.small).reshape(-1, 3), palette).astype(np.int16)
+        photo = Photo(np.where(self.seen, colour_ids.reshape(self.seen.shape), np.int16(-1)))
         side = (
             Swatches(swatches, phrase("heading.palette" if swatches else "heading.no_palette")),
             replace(scatter, heading=phrase("heading.pixels")),

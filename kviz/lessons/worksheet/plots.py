@@ -15,7 +15,7 @@ from kviz.render.text.glyphs import width
 from kviz.story.colouring import Colouring
 from kviz.story.marks import Box, Discs, Layer, Mark, Strokes, Text, Viewport
 from kviz.story.overlays.background import Regions
-from kviz.story.overlays.base import GROUND, Frames, Overlay, Stage, standing
+from kviz.story.overlays.base import GROUND, MarksAt, Overlay, Stage, standing
 from kviz.story.overlays.centroids import Arrows, Centroids
 from kviz.story.panels import Scatter
 from kviz.story.style import Style
@@ -37,8 +37,8 @@ def plots_of(problem: Problem, steps: list[ExactIteration], style: Style) -> lis
     # A student can mark a centroid on two of the columns, but not on a PCA plane.
     if style.axes is None and len(columns) > 2:
         style = replace(style, axes=columns[:2])
-    slots = np.arange(problem.k) % len(style.look.hues)
-    view = replace(make_view(data, centroids, style), slots=slots)
+    colour_ids = np.arange(problem.k) % len(style.look.hues)
+    view = replace(make_view(data, centroids, style), colour_ids=colour_ids)
     view = _flattened(view) if view.kind == "line" else view
 
     start = Scatter(view, overlays=(_GraphPaper(), Centroids(view.track[0], view.track[0])))
@@ -46,7 +46,7 @@ def plots_of(problem: Problem, steps: list[ExactIteration], style: Style) -> lis
     for i, step in enumerate(steps):
         ground = _GraphPaper() if view.kind == "projection" else Regions(centroids[i])
         old, new = view.track[i : i + 2]
-        clusters = Colouring([np.array(step.labels)], 0, slots)
+        clusters = Colouring([np.array(step.labels)], 0, colour_ids)
         panel = Scatter(view, (clusters, clusters), (ground, Arrows(old, new), Centroids(old, new)))
         about = f"The clusters of iteration {i + 1}, and how their centroids move"
         plots.append(Plot(f"iteration-{i + 1}", about, panel))
@@ -74,7 +74,7 @@ class _GraphPaper(Overlay):
 
     depth = GROUND
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         left, right, bottom, top = stage.viewport.limits
         lines = [[[x, bottom], [x, top]] for x in _rules(left, right)]
         if stage.view.kind != "line":

@@ -16,10 +16,18 @@ from kviz.story.view.ticks import ticks
 
 TICK, LABEL = 13.0, 14.5  # type sizes
 _LINE = 21  # the room for a row of either
+_TICK_GAP = 7  # between a number and the plot; twice this lies between two numbers
+_MOST_GUTTER = 0.45  # of the width; longer numbers are left out
+
+# The least width and height of a box that shows each part.
+_NUMBERED_WIDTH, _NUMBERED_HEIGHT, _NUMBERED_CHART_HEIGHT = 130, 165, 70
+_YLABEL_WIDTH, _XLABEL_HEIGHT = 230, 110
+# The room that each tick gets, in a scatter and in a chart.
+_ROW, _CHART_ROW, _COLUMN, _WHOLE_COLUMN = 44, 26, 52, 28
 
 
 @dataclass(frozen=True)
-class Axes:
+class AxesOptions:
     limits: Callable[[float, float], Bounds]  # for a plot of this width and height
     xlabel: str = ""
     ylabel: str = ""
@@ -29,20 +37,21 @@ class Axes:
     counts_y: bool = False  # whole numbers from 1
 
 
-def frame(box: Box, axes: Axes, scale: float) -> tuple[Layer, Viewport]:
+def frame(box: Box, axes: AxesOptions, scale: float) -> tuple[Layer, Viewport]:
     """The layer that frames a plot in `box`, and the viewport that is left for the plot."""
-    numbered = axes.ticks and box.width >= 130 and box.height >= (165 if axes.boxed else 70)
-    xlabel = axes.xlabel if numbered and box.height >= 110 else ""
-    ylabel = axes.ylabel if numbered and box.width >= 230 else ""
-    pad = 7 if numbered and not axes.boxed else 2
+    least_height = _NUMBERED_HEIGHT if axes.boxed else _NUMBERED_CHART_HEIGHT
+    numbered = axes.ticks and box.width >= _NUMBERED_WIDTH and box.height >= least_height
+    xlabel = axes.xlabel if numbered and box.height >= _XLABEL_HEIGHT else ""
+    ylabel = axes.ylabel if numbered and box.width >= _YLABEL_WIDTH else ""
+    pad = 7 if numbered and not axes.boxed else 2  # for a chart's top number, or the rule
     inner = box.inset(2 + _LINE * bool(ylabel), pad, 2, 2 + _LINE * (numbered + bool(xlabel)))
     gutter = 0.0
-    while True:
+    while True:  # the numbers' width sets the plot's, which sets the numbers
         plot = inner.inset(left=gutter).snapped(scale)
         viewport = Viewport(plot, axes.limits(plot.width, plot.height))
         rows = _y_ticks(viewport, axes) if numbered else []
-        needed = max((width(text, TICK) + 7 for _, text in rows), default=0)
-        if needed > 0.45 * inner.width:
+        needed = max((width(text, TICK) + _TICK_GAP for _, text in rows), default=0)
+        if needed > _MOST_GUTTER * inner.width:
             rows = []
         if needed <= gutter or not rows:
             break
@@ -50,7 +59,7 @@ def frame(box: Box, axes: Axes, scale: float) -> tuple[Layer, Viewport]:
 
     marks: list[Mark] = [_rules(plot, axes.boxed, max(round(scale), 1) / scale)]
     marks += [
-        Text(plot.left - 7, y, text, TICK, MUTED, "right")
+        Text(plot.left - _TICK_GAP, y, text, TICK, MUTED, "right")
         for y, text in rows
         if y - TICK / 2 >= box.top
     ]
@@ -77,9 +86,9 @@ def _rules(plot: Box, boxed: bool, thickness: float) -> Bars:
     return Bars(np.reshape(sides, (-1, 2, 2)), FAINT)
 
 
-def _y_ticks(viewport: Viewport, axes: Axes) -> list[tuple[float, str]]:
+def _y_ticks(viewport: Viewport, axes: AxesOptions) -> list[tuple[float, str]]:
     plot, (_, _, bottom, top) = viewport
-    most = int(np.clip(plot.height / (44 if axes.boxed else 26), 2, 9))
+    most = int(np.clip(plot.height / (_ROW if axes.boxed else _CHART_ROW), 2, 9))
     low = max(bottom, 0.5) if axes.counts_y else bottom
     found = ticks(low, top, most, axes.counts_y)
     if len(found) < 2 and plot.height > 45:  # one tick gives no scale
@@ -88,13 +97,14 @@ def _y_ticks(viewport: Viewport, axes: Axes) -> list[tuple[float, str]]:
     return [(plot.top + (top - y) / (top - bottom) * plot.height, text) for y, text in found]
 
 
-def _x_ticks(viewport: Viewport, axes: Axes, box: Box) -> list[tuple[float, str]]:
+def _x_ticks(viewport: Viewport, axes: AxesOptions, box: Box) -> list[tuple[float, str]]:
     plot, (left, right, _, _) = viewport
-    for most in range(int(np.clip(plot.width / (28 if axes.whole_x else 52), 2, 22)), 0, -1):
+    room = _WHOLE_COLUMN if axes.whole_x else _COLUMN
+    for most in range(int(np.clip(plot.width / room, 2, 22)), 0, -1):
         found = ticks(max(left, 0.5) if axes.whole_x else left, right, most, axes.whole_x)
         placed = [(plot.left + (x - left) / (right - left) * plot.width, t) for x, t in found]
         widest = max((width(text, TICK) for _, text in found), default=0)
-        if len(placed) < 2 or placed[1][0] - placed[0][0] >= widest + 14:
+        if len(placed) < 2 or placed[1][0] - placed[0][0] >= widest + 2 * _TICK_GAP:
             break
     return [
         (x, t)

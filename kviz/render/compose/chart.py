@@ -11,7 +11,9 @@ from kviz.story.panels import Chart, Curve, Flag
 from kviz.story.theme import FAINT, FIRST_HUE, INK, PAPER
 
 _FLAG_SIZE = 14.5
-_MOST_DOTS = 60
+_MOST_DOTS = 60  # more would merge into a thick line
+_FLAG_ROLE = FIRST_HUE + 1
+_BADGE_RADIUS = 8.5
 
 
 def chart_marks(chart: Chart, viewport: Viewport) -> list[Mark]:
@@ -25,7 +27,7 @@ def chart_marks(chart: Chart, viewport: Viewport) -> list[Mark]:
         marks += _curve(curve, xy[: curve.reached], chart.dots)
     if chart.flag:
         spot = np.array([[chart.flag.x, chart.flag.y]])
-        marks.append(Discs(spot, 8, PAPER, 1.5, FIRST_HUE + 1))
+        marks.append(Discs(spot, 8, PAPER, 1.5, _FLAG_ROLE))
     return marks + _names(chart, routes, viewport)
 
 
@@ -39,7 +41,7 @@ def _curve(curve: Curve, xy: np.ndarray, dots: bool) -> list[Mark]:
 
 def _names(chart: Chart, routes: list[np.ndarray], viewport: Viewport) -> list[Mark]:
     """A lettered disc at the head of each named curve, moved along where heads would overlap."""
-    radius, box = 8.5, viewport.box
+    radius, box = _BADGE_RADIUS, viewport.box
     heads = [
         (viewport.within(xy[c.reached - 1]), c)
         for c, xy in zip(chart.curves, routes)
@@ -69,6 +71,6 @@ def _flag(flag: Flag, viewport: Viewport) -> list[Mark]:
     x, y = viewport.at(np.array([middle, size + 1]))
     pole = np.array([[flag.x, y], [flag.x, viewport.limits.bottom]])
     return [
-        Strokes(pole[:1], pole[1:], FIRST_HUE + 1, 1.5, dashed=True),
+        Strokes(pole[:1], pole[1:], _FLAG_ROLE, 1.5, dashed=True),
         Text(x, y, text, size, PAPER, "center", pill=INK),
     ]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kviz.story.colouring import Colouring, slots_of
+from kviz.story.colouring import Colouring, colour_ids_of
 from kviz.story.marks import SOLID, Dots, Indices, Mark, Picture, Viewport
 from kviz.story.overlays.base import Stage
 from kviz.story.panels import Scatter, Weights
@@ -15,10 +15,14 @@ from kviz.story.theme import PLAIN, SHAPES, Theme
 from kviz.story.view.view import View
 
 _CELL = 2  # page units along the side of a density cell
+_SMOOTHINGS = 6  # of the density, along each axis in turn
+_PEAK = 0.995  # the quantile of the density that is drawn solid
+_ODDS = 1024  # steps in the chance that a point stands for its cell
+_LEAST_GROWTH = 0.34  # at which a weighted marker can still be seen
 _FAINTEST = 4  # the level of a lone point's cell
 _BLOCK = 1 << 16  # points that are binned at once
 
-Slots = NDArray[np.integer]
+ColourIds = NDArray[np.integer]
 
 
 class Cloud:
@@ -27,7 +31,7 @@ class Cloud:
     def __init__(self, stage: Stage, scale: float) -> None:
         view, viewport = stage.view, stage.viewport
         self.dense, self.radius = stage.dense, stage.point_radius
-        self._coloured: dict[tuple[Colouring | None, Theme], tuple[Slots, Mark]] = {}
+        self._coloured: dict[tuple[Colouring | None, Theme], tuple[ColourIds, Mark]] = {}
         self._shown: Indices  # the points that are drawn, or that stand for their cells
         if self.dense:
             self._bin(view, viewport, scale)
@@ -45,30 +49,32 @@ class Cloud:
             return lambda t: [whole]
         times = panel.turning_times(self._shown[turning])
 
-        def slots_at(t: float) -> Slots:
+        def colour_ids_at(t: float) -> ColourIds:
             return np.where(times <= t, new[turning], old[turning])
 
         if self.dense or 2 * turning.size > len(new):
 
             def repainted(t: float) -> Mark:
-                slots = new.copy()
-                slots[turning] = slots_at(t)
-                return self._mark(slots, theme)
+                colour_ids = new.copy()
+                colour_ids[turning] = colour_ids_at(t)
+                return self._mark(colour_ids, theme)
 
             return lambda t: [whole if t >= 1 else repainted(t)]
         staying = np.flatnonzero(old == new)
         still = self._dots(staying, new[staying], theme)
-        return lambda t: [whole] if t >= 1 else [still, self._dots(turning, slots_at(t), theme)]
+        return lambda t: (
+            [whole] if t >= 1 else [still, self._dots(turning, colour_ids_at(t), theme)]
+        )
 
-    def _colour(self, colouring: Colouring | None, theme: Theme) -> tuple[Slots, Mark]:
+    def _colour(self, colouring: Colouring | None, theme: Theme) -> tuple[ColourIds, Mark]:
         if (colouring, theme) not in self._coloured:
-            slots = slots_of(colouring, self._shown)
+            colour_ids = colour_ids_of(colouring, self._shown)
             self._coloured = dict(list(self._coloured.items())[-1:])
-            self._coloured[colouring, theme] = slots, self._mark(slots, theme)
+            self._coloured[colouring, theme] = colour_ids, self._mark(colour_ids, theme)
         return self._coloured[colouring, theme]
 
     def _weighted(
-        self, panel: Scatter, slots: Slots, theme: Theme
+        self, panel: Scatter, colour_ids: ColourIds, theme: Theme
     ) -> Callable[[float], list[Mark]]:
         """A point's area, or its cell's strength, follows its weight."""
         before, after = map(self._shares, panel.weights)
@@ -76,10 +82,16 @@ class Cloud:
         def at(t: float) -> list[Mark]:
             odds = before + (after - before) * t
             if self.dense:
-                return [self._picture(slots, theme, np.clip(2 * odds**0.5, 0.25, 2))]
-            growth = np.maximum(2 * odds**0.5, 0.34)
+                return [self._picture(colour_ids, theme, np.clip(2 * odds**0.5, 0.25, 2))]
+            growth = np.maximum(2 * odds**0.5, _LEAST_GROWTH)
             return [
-                Dots(self._xy, _roles(slots, theme), _shapes(slots, theme), self.radius, growth)
+                Dots(
+                    self._xy,
+                    _roles(colour_ids, theme),
+                    _shapes(colour_ids, theme),
+                    self.radius,
+                    growth,
+                )
             ]
 
         return at
@@ -91,17 +103,23 @@ class Cloud:
         values = weights()
         return values[self._shown] / values.max()
 
-    def _mark(self, slots: Slots, theme: Theme) -> Mark:
-        return self._picture(slots, theme) if self.dense else self._dots(self._shown, slots, theme)
+    def _mark(self, colour_ids: ColourIds, theme: Theme) -> Mark:
+        return (
+            self._picture(colour_ids, theme)
+            if self.dense
+            else self._dots(self._shown, colour_ids, theme)
+        )
 
-    def _dots(self, which: Indices, slots: Slots, theme: Theme) -> Dots:
-        return Dots(self._xy[which], _roles(slots, theme), _shapes(slots, theme), self.radius)
+    def _dots(self, which: Indices, colour_ids: ColourIds, theme: Theme) -> Dots:
+        return Dots(
+            self._xy[which], _roles(colour_ids, theme), _shapes(colour_ids, theme), self.radius
+        )
 
     def _picture(
-        self, slots: Slots, theme: Theme, gain: NDArray[np.floating] | None = None
+        self, colour_ids: ColourIds, theme: Theme, gain: NDArray[np.floating] | None = None
     ) -> Picture:
         roles, levels = np.zeros(self._levels.shape, np.uint8), self._levels
-        roles.ravel()[self._cells] = _roles(slots, theme)
+        roles.ravel()[self._cells] = _roles(colour_ids, theme)
         if gain is not None:
             levels = levels.copy()
             levels.ravel()[self._cells] = np.clip(levels.take(self._cells) * gain, 2, SOLID)
@@ -124,13 +142,13 @@ class Cloud:
             else:
                 # Clusters overlap here, so each cell takes a fair draw of its points, in any order.
                 draw = np.random.default_rng(start).permutation(len(block))
-                wins = draw % 1024 < 1024 * np.bincount(cells)[cells[draw]] / counts[cells[draw]]
+                wins = draw % _ODDS < _ODDS * np.bincount(cells)[cells[draw]] / counts[cells[draw]]
                 one_of[cells[draw[wins]]] = start + draw[wins]
         self._cells = np.flatnonzero(counts)
         self._shown = one_of[self._cells]
         self._levels = np.zeros((rows, columns), np.uint8)
         density = _smooth(counts.reshape(rows, columns).astype(np.float32)).take(self._cells)
-        peak = np.quantile(density, 0.995)
+        peak = np.quantile(density, _PEAK)
         # The logarithm shows thin fringes, and the root keeps dense cores apart.
         strength = (np.log1p(density) / np.log1p(peak) + np.sqrt(density / peak)) / 2
         levels = np.rint(_FAINTEST + (SOLID - _FAINTEST) * np.minimum(strength, 1))
@@ -138,15 +156,15 @@ class Cloud:
 
 
 def _smooth(counts: NDArray[np.floating]) -> NDArray[np.floating]:
-    for _ in range(6):
+    for _ in range(_SMOOTHINGS):
         padded = np.pad(counts, ((1, 1), (0, 0)), mode="edge")
         counts = ((padded[:-2] + 2 * padded[1:-1] + padded[2:]) / 4).T
     return counts
 
 
-def _roles(slots: Slots, theme: Theme) -> Slots:
-    return np.where(slots < 0, PLAIN, theme.hue(slots))
+def _roles(colour_ids: ColourIds, theme: Theme) -> ColourIds:
+    return np.where(colour_ids < 0, PLAIN, theme.hue(colour_ids))
 
 
-def _shapes(slots: Slots, theme: Theme) -> Slots:
-    return np.maximum(slots, 0) % len(SHAPES) * theme.shaped
+def _shapes(colour_ids: ColourIds, theme: Theme) -> ColourIds:
+    return np.maximum(colour_ids, 0) % len(SHAPES) * theme.shaped

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from kviz.render.compose import lettering
-from kviz.render.compose.axes import Axes, frame
+from kviz.render.compose.axes import AxesOptions, frame
 from kviz.render.compose.chart import chart_marks
 from kviz.render.compose.cloud import Cloud
 from kviz.render.compose.layout import lay_out, scale_for
@@ -80,7 +80,7 @@ class Composer:
 
     def _scatter(self, panel: Scatter, box: Box, theme: Theme) -> list[Layer]:
         view = panel.view
-        axes = Axes(view.fit, view.xlabel, view.ylabel, self.style.shows("ticks"))
+        axes = AxesOptions(view.fit, view.xlabel, view.ylabel, self.style.shows("ticks"))
         axes = replace(axes, counts_y=view.kind == "line")
         framing, viewport = self._shared((view, box), lambda: frame(box, axes, self.scale))
         stage = self._shared((view, viewport, theme), lambda: Stage(view, viewport, theme))
@@ -88,7 +88,9 @@ class Composer:
         return [framing, Layer(viewport, scatter_marks(panel, stage, cloud))]
 
     def _chart(self, chart: Chart, box: Box) -> list[Layer]:
-        axes = Axes(lambda *_: chart.bounds, chart.xlabel, chart.ylabel, boxed=False, whole_x=True)
+        axes = AxesOptions(
+            lambda *_: chart.bounds, chart.xlabel, chart.ylabel, boxed=False, whole_x=True
+        )
         key = chart.bounds, chart.xlabel, chart.ylabel, box
         framing, viewport = self._shared(key, lambda: frame(box, axes, self.scale))
         marks = chart_marks(chart, viewport)

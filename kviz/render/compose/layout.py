@@ -11,14 +11,22 @@ from kviz.render.text.fitting import leading
 from kviz.story.marks import Box
 from kviz.story.panels import Algorithm, Chart, Panel, Swatches
 
+GAP = 26  # between columns of panels; rows have a third of it
+
 _SMALLEST_SCALE = 0.7  # below it text is too small to read, so parts are left out instead
-_CAPTION_LETTERS = 140
-_LEAST_PLOT = 120
-GAP = 26
+_PAGE_WIDTHS = [2 / 3, 1, 16 / 9, 5], [420, 680, 960, 2700]  # by the picture's width over height
+_WIDE = 600  # a narrower page has thin margins, and its subtitle under its title
+_MARGIN, _THIN_MARGIN = 24, 12
+_HEADER, _TWO_LINE_HEADER, _LOW_HEADER = 46.0, 54, 32
+_CAPTION_LETTERS, _LETTER_WIDTH = 140, 0.5  # that a caption has room for; as a share of the size
+_LEAST_PLOT = 120  # in height; a caption that would leave less is left out
+_LANDSCAPE = 1.2  # the width over height from which side panels stand beside the plots
+_LEAST_SIDE_PANEL = 88  # in height
+_ALGORITHM_LINE = 36
 
 
 @dataclass(frozen=True)
-class Layout:
+class PageLayout:
     header: Box | None
     caption: Box | None
     caption_size: float
@@ -29,29 +37,37 @@ class Layout:
 def scale_for(pixels: tuple[int, int]) -> float:
     """Pixels in a page unit. Narrow pictures are for narrow screens, so their type is larger."""
     width, height = pixels
-    units = np.interp(width / height, [2 / 3, 1, 16 / 9, 5], [420, 680, 960, 2700])
+    units = np.interp(width / height, *_PAGE_WIDTHS)
     return max(width / float(units), _SMALLEST_SCALE)
 
 
-def lay_out(page: Box, header: bool, caption: bool, count: int, side: tuple[Panel, ...]) -> Layout:
-    margin = 24 if page.width >= 600 and (header or caption or side) else 12
-    body = page.inset(margin, 12, margin, 12)
+def lay_out(
+    page: Box, header: bool, caption: bool, count: int, side: tuple[Panel, ...]
+) -> PageLayout:
+    margin = _MARGIN if page.width >= _WIDE and (header or caption or side) else _THIN_MARGIN
+    body = page.inset(margin, _THIN_MARGIN, margin, _THIN_MARGIN)
     header_box = caption_box = None
     if header:
-        height = 46.0 if page.width >= 600 else 54 if page.height >= 330 else 32
+        is_tall = page.height >= 330  # enough to spare a second line
+        height = _HEADER if page.width >= _WIDE else _TWO_LINE_HEADER if is_tall else _LOW_HEADER
         header_box, body = body._replace(bottom=body.top + height), body.inset(top=height + 4)
 
-    size = 18.0 if min(page.width, page.height) >= 440 else 17 if page.height >= 500 else 14.5
-    lines = min(math.ceil(_CAPTION_LETTERS * 0.5 * size / body.width), 3 if body.width > 380 else 6)
-    height = lines * leading(size)
+    size, height = _caption_room(page, body.width)
     if caption and body.height - height >= _LEAST_PLOT:
         caption_box, body = body._replace(top=body.bottom - height), body.inset(bottom=height + 8)
 
-    if page.width >= 1.2 * page.height:
+    if page.width >= _LANDSCAPE * page.height:
         body, side_boxes = _beside(body, side, count)
     else:
         body, side_boxes = _beneath(body, side)
-    return Layout(header_box, caption_box, size, grid(body, count), side_boxes)
+    return PageLayout(header_box, caption_box, size, grid(body, count), side_boxes)
+
+
+def _caption_room(page: Box, width: float) -> tuple[float, float]:
+    """Its type's size and its height: full size on a roomy page, and more lines on a phone's."""
+    size = 18.0 if min(page.width, page.height) >= 440 else 17 if page.height >= 500 else 14.5
+    needed = math.ceil(_CAPTION_LETTERS * _LETTER_WIDTH * size / width)
+    return size, min(needed, 3 if width > 380 else 6) * leading(size)
 
 
 def grid(box: Box, count: int, aspect: float = 1.25) -> tuple[Box, ...]:
@@ -70,7 +86,8 @@ def grid(box: Box, count: int, aspect: float = 1.25) -> tuple[Box, ...]:
 
 
 def _beside(body: Box, side: tuple[Panel, ...], count: int) -> tuple[Box, tuple[Box | None, ...]]:
-    if not side or body.width < 560:
+    """A column at the right: a third of the width beside one plot, or a quarter beside more."""
+    if not side or body.width < 560:  # too narrow to share
         return body, (None,) * len(side)
     width = min(max(0.315 * body.width, 232), 380) if count == 1 else max(0.26 * body.width, 200)
     column = body._replace(left=body.right - width)
@@ -79,23 +96,29 @@ def _beside(body: Box, side: tuple[Panel, ...], count: int) -> tuple[Box, tuple[
         rest = len(side) - index
         height = column.height / rest
         if isinstance(panel, Algorithm):
-            height = min(36 * len(panel.lines), 0.42 * column.height if rest > 1 else math.inf)
+            height = min(
+                _ALGORITHM_LINE * len(panel.lines), 0.42 * column.height if rest > 1 else math.inf
+            )
         elif isinstance(panel, Swatches):
-            height = max(0.24 * column.height, 88)
+            height = max(0.24 * column.height, _LEAST_SIDE_PANEL)
         elif isinstance(panel, Chart):
-            height = min(height, 1.5 * width)
-        fits = height >= 88
+            height = min(height, 1.5 * width)  # a taller one would make every fall a cliff
+        fits = height >= _LEAST_SIDE_PANEL
         boxes.append(column._replace(bottom=column.top + height) if fits else None)
-        column = column.inset(top=(height + 14) * fits)
+        if fits:
+            column = column.inset(top=height + 14)
     return body.inset(right=width + GAP), tuple(boxes)
 
 
 def _beneath(body: Box, side: tuple[Panel, ...]) -> tuple[Box, tuple[Box | None, ...]]:
-    if not side or body.height < 400:
+    """One row under the plots where that is wide enough, and else a strip for each."""
+    if not side or body.height < 400:  # too low to share
         return body, (None,) * len(side)
     if body.width >= 540:
         row = body._replace(top=body.bottom - 136)
-        return body.inset(bottom=row.height + 8), grid(row, len(side), aspect=0.01)
+        return body.inset(bottom=row.height + 8), grid(
+            row, len(side), aspect=0.01
+        )  # never two rows
     boxes: list[Box | None] = []
     for panel in reversed(side):
         height = {Algorithm: 32, Swatches: 60}.get(type(panel)) or max(118, 0.24 * body.height)

@@ -15,6 +15,10 @@ from kviz.story.scene import SEPARATOR
 from kviz.story.theme import INK, MUTED, PAPER, SHAPES, Theme
 
 _HEADING_LINE = 24
+_HEADING_SIZE, _SMALL_SIZE = 14.5, 13.5
+_MIDDLE = 0.42  # where a heading's capitals are centred, as a share of its line's height
+_TITLE_GAP = 24  # between the title and the subtitle
+_KEY, _ENTRY = 16, 32  # in a legend: the room for a marker, and for it with the gap after its name
 
 
 def first_line(box: Box) -> tuple[Box, Box]:
@@ -25,20 +29,25 @@ def first_line(box: Box) -> tuple[Box, Box]:
 def header(box: Box, title: str, subtitle: Sequence[str]) -> list[Mark]:
     if box.height > 50:  # narrow: the subtitle goes beneath
         heading, size = fit(title, 22, box.width, bold=True)
-        about, small = _leading_parts(subtitle, 13.5, box.width)
+        about, small = _leading_parts(subtitle, _SMALL_SIZE, box.width)
         return [
             Text(box.left, box.top + 15, heading, size, bold=True),
             Text(box.left, box.top + 41, about, small, MUTED),
         ]
-    large, small = (26.0, 14.5) if box.height > 40 else (19.0, 12.5)
-    needed = width(SEPARATOR.join(subtitle[:3]), 0.92 * small) + 25
-    spared = min(needed, 0.36 * box.width) * (box.height > 40)
+    is_roomy = box.height > 40
+    large, small = (26.0, 14.5) if is_roomy else (19.0, 12.5)
+    # A long title leaves up to a third of the width to the three parts that matter most.
+    needed = width(SEPARATOR.join(subtitle[:3]), 0.92 * small) + _TITLE_GAP + 1
+    spared = min(needed, 0.36 * box.width) if is_roomy else 0
     heading, size = fit(title, large, box.width - spared, bold=True)
-    about, small = _leading_parts(subtitle, small, box.width - width(heading, size, True) - 24)
+    about, small = _leading_parts(
+        subtitle, small, box.width - width(heading, size, True) - _TITLE_GAP
+    )
     y = box.top + 0.46 * box.height
+    drop = 0.36 * (size - small)  # half the difference in their capitals, for a common baseline
     return [
         Text(box.left, y, heading, size, bold=True),
-        Text(box.right, y + 0.36 * (size - small), about, small, MUTED, "right"),
+        Text(box.right, y + drop, about, small, MUTED, "right"),
     ]
 
 
@@ -67,10 +76,10 @@ def algorithm(box: Box, panel: Algorithm) -> list[Mark]:
     # The indent is the number's place, so that the plate behind a lit line takes it in.
     lines = [" " * (4 if low else 5) + (line.word if low else line.text) for line in panel.lines]
     widest = max(width(line, 1) for line in lines) + 2 * PILL_PAD[0]
-    size = min(16.0, (room - 3) / widest, rise / 1.75)
+    size = min(16.0, (room - 3) / widest, rise / 1.75)  # a plate is 1.72 sizes tall
     marks: list[Mark] = []
     for i, line in enumerate(lines):
-        x = box.left + PILL_PAD[0] * size + 1 + room * i * low
+        x = box.left + PILL_PAD[0] * size + 1 + (room * i if low else 0)
         y = box.top + rise * (0.5 if low else i + 0.5)
         role, pill = (PAPER, INK) if i == panel.lit else (MUTED, None)
         marks.append(Text(x, y, line, size, role, pill=pill))
@@ -79,22 +88,24 @@ def algorithm(box: Box, panel: Algorithm) -> list[Mark]:
 
 
 def heading(box: Box, text: str, bold: bool = True, role: int = INK) -> list[Mark]:
-    line, size = fit(text, 14.5 if role == INK else 13.5, box.width, bold)
-    return [Text(box.left, box.top + 0.42 * box.height, line, size, role, bold=bold)]
+    line, size = fit(text, _HEADING_SIZE if role == INK else _SMALL_SIZE, box.width, bold)
+    return [Text(box.left, box.top + _MIDDLE * box.height, line, size, role, bold=bold)]
 
 
 def legend(box: Box, entries: tuple[tuple[str, int], ...], theme: Theme) -> list[Mark]:
     """As many entries as fit in one row, and a count of the rest."""
-    size, x, y = 13.5, box.left, box.top + 0.42 * box.height
+    size, x, y = _SMALL_SIZE, box.left, box.top + _MIDDLE * box.height
     marks: list[Mark] = []
-    for shown, (name, slot) in enumerate(entries):
-        text = cut(name, size, max(box.width / len(entries) - 32, 0.25 * box.width))
+    for shown, (name, colour_id) in enumerate(entries):
+        text = cut(name, size, max(box.width / len(entries) - _ENTRY, 0.25 * box.width))
         more = phrase("legend.more", n=len(entries) - shown)
-        kept = width(more, size) if shown + 1 < len(entries) else 0
-        if x + 16 + width(text, size) + 16 * bool(kept) + kept > box.right:
+        kept = _KEY + width(more, size) if shown + 1 < len(entries) else 0
+        if x + _KEY + width(text, size) + kept > box.right:
             return [*marks, Text(x, y, cut(more, size, box.right - x), size, MUTED)]
-        slots = np.array([slot])
-        marks.append(Dots(np.array([[x + 7, y]]), theme.hue(slots), slots % len(SHAPES), 4.2))
-        marks.append(Text(x + 16, y, text, size))
-        x += 32 + width(text, size)
+        colour_ids = np.array([colour_id])
+        marks.append(
+            Dots(np.array([[x + 7, y]]), theme.hue(colour_ids), colour_ids % len(SHAPES), 4.2)
+        )
+        marks.append(Text(x + _KEY, y, text, size))
+        x += _ENTRY + width(text, size)
     return marks

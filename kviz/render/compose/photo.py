@@ -13,7 +13,7 @@ from kviz.story.theme import FAINT, Theme
 
 def photo_layer(box: Box, panel: Photo, theme: Theme, scale: float) -> Layer:
     """As large as fits in `box`. Pixels are picked, never mixed: mixing would add colours."""
-    height, width = panel.slots.shape
+    height, width = panel.colour_ids.shape
     zoom = min(box.width / width, box.height / height)
     dx, dy = (box.width - width * zoom) / 2, (box.height - height * zoom) / 2
     box = box.inset(dx, dy, dx, dy).snapped(scale)
@@ -23,13 +23,13 @@ def photo_layer(box: Box, panel: Photo, theme: Theme, scale: float) -> Layer:
         .clip(0, most - 1)
         for side, most in ((box.height, height), (box.width, width))
     )
-    slots = panel.slots[rows][:, columns]
-    levels = np.where(slots < 0, 0, SOLID).astype(np.uint8)
-    return Layer.fixed(box, [Picture(theme.hue(slots), levels, 1)])
+    colour_ids = panel.colour_ids[rows][:, columns]
+    levels = np.where(colour_ids < 0, 0, SOLID).astype(np.uint8)
+    return Layer.fixed(box, [Picture(theme.hue(colour_ids), levels, 1)])
 
 
 def swatches_layer(box: Box, panel: Swatches, theme: Theme) -> Layer:
-    count = len(panel.slots)
+    count = len(panel.colour_ids)
     if not count:
         return Layer.fixed(box, [])
 
@@ -42,4 +42,6 @@ def swatches_layer(box: Box, panel: Swatches, theme: Theme) -> Layer:
     cells = np.column_stack(np.divmod(np.arange(count), columns)[::-1]) * step + box[:2]
     corners = np.stack([cells, cells + step - min(3, step[1] / 8)], axis=1)
     inner = corners + np.array([[1.0], [-1.0]])
-    return Layer.fixed(box, [Bars(corners, FAINT), Bars(inner, theme.hue(np.array(panel.slots)))])
+    return Layer.fixed(
+        box, [Bars(corners, FAINT), Bars(inner, theme.hue(np.array(panel.colour_ids)))]
+    )

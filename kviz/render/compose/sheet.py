@@ -18,9 +18,10 @@ from kviz.story.style import Style
 
 MOST_CELLS = 150
 
-_CELL = 340, 350
+_CELL = 340, 350  # page units, as are the next
 _MARGIN, _HEADER, _CAPTION = 24, 50, 56
-_SCALE = 1.5
+_SCALE = 1.5  # of a page that may grow
+_LEAST_SCALE = 0.6  # at which a caption can be read
 
 
 class Cell(NamedTuple):
@@ -81,7 +82,7 @@ def _page_size(count: int, style: Style) -> tuple[tuple[int, int], float]:
         return (round(width * _SCALE), round(height * _SCALE)), _SCALE
     width, height = style.pixels
     scale = max(min(width / w, height / h) for w, h in map(natural, range(1, count + 1)))
-    if scale < 0.6:
+    if scale < _LEAST_SCALE:
         raise KvizError(
             f"{count:,} pictures would be unreadable in {width}x{height}.",
             Message(

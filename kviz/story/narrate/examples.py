@@ -11,7 +11,9 @@ from kviz.story.view.view import View
 from kviz.trace import METRICS, Trace
 from kviz.words import distinct_numbers
 
-_CANDIDATES = 150
+_CANDIDATES = 150  # points, of which the clearest is measured
+_CLEAR_ON_LINE, _CLEAR = 0.15, 0.13  # shares of the plot; a wider gap is no clearer
+_PLAINLY_NEARER = 0.85  # the nearest distance over the next
 _WRITTEN = 5  # distances; more would hide the points
 _MOST_SPOKES, _CROWD = 90, 1000  # half as many among more points, where they would only thicken it
 _MOST_GUIDED = 8  # clusters
@@ -28,7 +30,8 @@ def first_distances(trace: Trace, view: View) -> tuple[Distances, bool]:
 
     starts = np.tile(view.xy[point], (trace.k, 1))
     if view.kind == "line":
-        # Along a number line the lines would lie on one another, so they are stacked.
+        # Along a number line the lines would lie on one another, so they are stacked, from
+        # nine tenths of the height downwards.
         rank = np.argsort(np.argsort(distances[best], kind="stable"))
         starts[:, 1] = view.bounds.top * (0.9 - 0.6 * rank / max(trace.k, _WRITTEN))
     ends = view.reach(starts, view.track[0])
@@ -49,19 +52,21 @@ def _clarity(view: View, rows: Indices, distances: Points, written: Indices) -> 
     point = view.in_unit_square(view.xy[rows])[:, None]
     centroids = view.in_unit_square(view.track[0])[written]
     if view.kind == "line":
-        gap = np.abs(point - centroids)[..., 0].min(axis=1).clip(max=0.15)
+        gap = np.abs(point - centroids)[..., 0].min(axis=1).clip(max=_CLEAR_ON_LINE)
     else:
         texts = point + (centroids - point) * LABEL_ALONG[0]
         everything = np.concatenate([texts, centroids, point], axis=1)
         gaps = np.linalg.norm(texts[:, :, None] - everything[:, None], axis=3)
         own = np.arange(written.shape[1])
         gaps[:, own, own] = np.inf
-        gap = gaps.min(axis=(1, 2)).clip(max=0.13)
-        gap *= 1 - 0.5 * np.abs(point[:, 0] - 0.5).max(axis=1)
+        gap = gaps.min(axis=(1, 2)).clip(max=_CLEAR)
+        gap *= 1 - 0.5 * np.abs(point[:, 0] - 0.5).max(axis=1)  # the middle is best
     nearest, second = np.take_along_axis(distances, written[:, :2], axis=1).T
     # The nearest must be plainly so, on the page as well as in the numbers.
     seen = np.linalg.norm((view.xy[rows, None] - view.track[0][written]) / view.scale, axis=2)
-    plain = (nearest < 0.85 * second) & ((seen.argmin(axis=1) == 0) | (view.kind == "line"))
+    plain = (nearest < _PLAINLY_NEARER * second) & (
+        (seen.argmin(axis=1) == 0) | (view.kind == "line")
+    )
     return gap * np.where(plain, 1, 0.3)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from kviz.story.colouring import Colouring, Spread, Sweep
+from kviz.story.colouring import BorderSweep, Colouring, OutwardSpread
 from kviz.story.narrate import captions
 from kviz.story.narrate.examples import first_distances, first_guides, first_spokes
 from kviz.story.narrate.locales import phrase
@@ -70,6 +70,7 @@ class LloydNarrator(Narrator):
         if weighed:
             scatter = replace(scatter, weights=(self._weights[j], self._weights[j + 1]))
         title = phrase("title.plus_plus" if weighed else "title.farthest")
+        # Two picks are explained, two more are shown, and the rest take three seconds in all.
         move, hold = (0.6, 2.4) if j < 2 else (0, 1.2) if j < 4 else (0, min(0.4, 3 / trace.k))
         caption, move = captions.pick(trace, j), move if weighed else 0
         return self.scene("pick", title, caption, scatter, _START, move=move, hold=hold)
@@ -95,10 +96,12 @@ class LloydNarrator(Narrator):
         rings = [Rings(trace.switches(i)[0])] if i and 0 < step.switched <= MOST_RINGS else []
         scatter = self._scatter(now, (i, i), (last, i), rings)
         if i:
-            sweep = Sweep(trace.centroids[last], step.centroids, METRICS[trace.metric].distances)
+            sweep = BorderSweep(
+                trace.centroids[last], step.centroids, METRICS[trace.metric].distances
+            )
             scatter = replace(scatter, colourings=(self.clusters(last), now), change=sweep)
         else:
-            spread = Spread(self.view.track[0])
+            spread = OutwardSpread(self.view.track[0])
             scatter = replace(scatter, colourings=(self._dealt, now), change=spread)
         move, hold = self._timing(i, moves=i == 0 or self._moves(last))
         caption = captions.assign(trace, i)
@@ -161,7 +164,7 @@ class LloydNarrator(Narrator):
     def _dealt(self) -> Colouring | None:
         """The groups of a random partition."""
         labels = self.trace.start_labels
-        return None if labels is None else Colouring([labels], 0, self.view.slots)
+        return None if labels is None else Colouring([labels], 0, self.view.colour_ids)
 
     @cached_property
     def _weights(self) -> list[partial[np.ndarray] | None]:

@@ -86,9 +86,9 @@ class Narrator(ABC):
         """The known classes, beside the clusters found unless `alone`."""
         trace, view, truth = self.trace, self.view, known_classes(self.trace)
         partners = match(truth.codes, len(truth.classes), trace.labels[-1], trace.k)
-        slots = view.slots_for(partners, len(self.style.look.hues))
-        colouring = Colouring([truth.codes], 0, slots, truth.classes)
-        legend = tuple(zip(truth.classes, slots.tolist()))
+        colour_ids = view.colour_ids_for(partners, len(self.style.look.hues))
+        colouring = Colouring([truth.codes], 0, colour_ids, truth.classes)
+        legend = tuple(zip(truth.classes, colour_ids.tolist()))
         classes = Scatter(view, (colouring, colouring), legend=legend)
         if alone:
             title, panels = phrase("title.classes"), [classes]
@@ -106,15 +106,15 @@ class Narrator(ABC):
         """This run, with each cluster in the colour of its like in a run on the same points."""
         own, theirs = self.trace, other.trace
         partners = match(own.labels[-1], own.k, theirs.labels[-1], theirs.k)
-        slots = other.view.slots_for(partners, len(self.style.look.hues))
-        return type(self)(own, self.style, replace(self.view, slots=slots))
+        colour_ids = other.view.colour_ids_for(partners, len(self.style.look.hues))
+        return type(self)(own, self.style, replace(self.view, colour_ids=colour_ids))
 
     # The rest is for subclasses to build scenes with.
 
     def clusters(self, i: int) -> Colouring:
         """By the labels of iteration `i`. It is one object, so that painters can reuse work."""
         if i not in self._colourings:
-            self._colourings[i] = Colouring(self.trace.labels, i, self.view.slots)
+            self._colourings[i] = Colouring(self.trace.labels, i, self.view.colour_ids)
         return self._colourings[i]
 
     def centroid_overlays(

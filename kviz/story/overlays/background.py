@@ -13,7 +13,7 @@ from kviz.story.overlays.base import (
     AXIS,
     GROUND,
     UNDER_POINTS,
-    Frames,
+    MarksAt,
     Overlay,
     Stage,
     between,
@@ -37,7 +37,7 @@ class Regions(Overlay):
     name = "regions"
     depth = GROUND
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         def at(t: float) -> list[OverlayMark]:
             now = self.start if self.end is None else between(self.start, self.end, t)
             still = self.end is None or not 0 < t < 1
@@ -72,7 +72,7 @@ def _tinted(centroids: Points, still: bool, stage: Stage) -> list[OverlayMark]:
     shades = (2 if still else 1) if on_paper else STEPS
     thickness = 2.4 if on_paper and not stage.dense else 1.5
     borders = Strokes(starts[own], ends[own], BORDER, thickness, shades=shades)
-    return [Fills(cells, theme.tint(stage.view.slots)), borders]
+    return [Fills(cells, theme.tint(stage.view.colour_ids)), borders]
 
 
 class NumberLine(Overlay):
@@ -80,7 +80,7 @@ class NumberLine(Overlay):
 
     depth = AXIS
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         (left, right, _, _), outline = stage.viewport.limits, stage.view.outline
         return standing(
             Strokes(outline[:-1], outline[1:], MUTED, 1.0, opacity=0.4),
@@ -97,7 +97,7 @@ class Rings(Overlay):
     name = "rings"
     depth = UNDER_POINTS
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         points = stage.among_shown(self.points)
         if stage.dense and len(points) > _MOST_RINGS_ON_DENSITY:
             return standing()

@@ -15,7 +15,7 @@ from kviz.story.theme import Theme
 from kviz.story.view.view import View
 
 T = TypeVar("T")
-Frames = Callable[[float], Sequence[OverlayMark]]  # at each stage of a scene's move, from 0 to 1
+MarksAt = Callable[[float], Sequence[OverlayMark]]  # at each stage of a scene's move, from 0 to 1
 
 GROUND, AXIS, UNDER_POINTS, OVER_POINTS = range(4)  # depths, from the bottom up
 
@@ -46,12 +46,13 @@ class Stage:
         width, height = size or (viewport.box.width, viewport.box.height)
         n = len(view.xy if shown is None else shown)
         self.dense = n > MOST_MARKERS
-        self.hues = theme.hue(view.slots)  # (k,) each cluster's role
+        self.hues = theme.hue(view.colour_ids)  # (k,) each cluster's role
 
+        # Markers grow with the plot, but far more slowly.
         roominess = np.clip((width * height / _USUAL_AREA) ** 0.3, 0.55, 1.15)
         self.point_radius = float(np.interp(np.log10(max(n, 1)), *_POINT_RADII) * roominess)
-        room = (width * height / max(len(view.slots), 1)) ** 0.5
-        fitting = 0.032 * min(width, height) + 3
+        room = (width * height / max(len(view.colour_ids), 1)) ** 0.5
+        fitting = 0.032 * min(width, height) + 3  # in a plot that is small whatever k is
         self.centroid_radius = max(min(float(np.interp(room, *_CENTROID_RADII)), fitting), 6)
         self._last: tuple[Hashable, Any] = (None, None)
 
@@ -75,7 +76,7 @@ class Overlay(ABC):
     depth: ClassVar[int] = OVER_POINTS
 
     @abstractmethod
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         """Return the same mark objects for what stands still, and painters will skip the work."""
 
     def travel(self, stage: Stage) -> float:
@@ -91,13 +92,13 @@ def between(start: Points, end: Points, t: float) -> Points:
     return end if t >= 1 else start + (end - start) * t
 
 
-def standing(*marks: OverlayMark) -> Frames:
+def standing(*marks: OverlayMark) -> MarksAt:
     return lambda t: marks
 
 
 def following(
     start: Points, end: Points, draw: Callable[[Points], Sequence[OverlayMark]]
-) -> Frames:
+) -> MarksAt:
     """The marks that `draw` gives for places that glide from `start` to `end`."""
     if np.array_equal(start, end):
         return standing(*draw(end))

@@ -8,7 +8,7 @@ import numpy as np
 
 from kviz.data.dataset import Points
 from kviz.story.marks import Discs, Strokes
-from kviz.story.overlays.base import Frames, Overlay, Stage, between, following, standing
+from kviz.story.overlays.base import MarksAt, Overlay, Stage, between, following, standing
 from kviz.story.theme import INK, MUTED, PAPER
 
 _LEAST_NUMBERED = 8  # the radius of a disc with a legible number
@@ -25,7 +25,7 @@ class Centroids(Overlay):
 
     name = "centroids"
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         count, radius = len(self.end), stage.centroid_radius
         numbered = self.numbers and radius >= _LEAST_NUMBERED
         texts = [str(j + 1) for j in range(count)] if numbered else []
@@ -43,7 +43,7 @@ class Rays(Overlay):
     start: Points
     end: Points
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         origin = np.broadcast_to(stage.view.offset, self.end.shape)
         hues = stage.hues[: len(origin)]
         return following(
@@ -61,7 +61,7 @@ class Trails(Overlay):
 
     name = "trails"
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         pen, last, end = _pen(stage), self.past[-1], self.end
         paths = list[Strokes]()
         if len(self.past) > 1:
@@ -82,7 +82,7 @@ class Origins(Overlay):
 
     name = "trails"
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         pen = _pen(stage)
         return standing(Discs(self.places, 1.2 + 1.5 * pen, INK, 0.8 * pen, PAPER))
 
@@ -96,7 +96,7 @@ class Arrows(Overlay):
 
     name = "arrows"
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         viewport, radius, pen = stage.viewport, stage.centroid_radius, _pen(stage)
         hollow = longest_barb = 0.55 * radius
         old = Discs(self.start, hollow, stage.hues, 1.5 * pen, PAPER)

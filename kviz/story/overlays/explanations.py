@@ -8,7 +8,7 @@ import numpy as np
 
 from kviz.data.dataset import Points
 from kviz.story.marks import Discs, Dots, Indices, Labels, OverlayMark, Strokes, Trimmed
-from kviz.story.overlays.base import Frames, Overlay, Stage, between, standing
+from kviz.story.overlays.base import MarksAt, Overlay, Stage, between, standing
 from kviz.story.theme import INK, MUTED, PAPER, SHAPES
 
 _DISTANCE_SIZE = 14.0
@@ -25,7 +25,7 @@ class Distances(Overlay):
     texts: tuple[str, ...]  # (k,) the distances; empty for those that would only crowd
     nearest: int
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         on_line, best = stage.view.kind == "line", [self.nearest]
         written, hue = np.array(self.texts) != "", stage.hues[best]
         posts: list[OverlayMark] = []
@@ -34,7 +34,7 @@ class Distances(Overlay):
             posts = [Strokes(feet, np.vstack([self.starts[best], self.ends[written]]), MUTED, 1.0)]
         halo = Discs(self.point, 9, INK, 1.8, PAPER)
         undecided = Dots(self.point, np.array([INK]), np.array([0]), 3.6)
-        decided = Dots(self.point, hue, stage.view.slots[best] % len(SHAPES), 4)
+        decided = Dots(self.point, hue, stage.view.colour_ids[best] % len(SHAPES), 4)
         labels = self._labels(stage)
 
         def at(t: float) -> list[OverlayMark]:
@@ -76,7 +76,7 @@ class Spokes(Overlay):
     start: Points  # (k, 2) the centroids
     end: Points
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         view, role = stage.view, INK if stage.dense else stage.hues[self.clusters]
 
         def at(t: float) -> list[Strokes]:
@@ -99,6 +99,6 @@ class Guides(Overlay):
     ends: Points
     clusters: Indices  # (m,)
 
-    def marks(self, stage: Stage) -> Frames:
+    def marks(self, stage: Stage) -> MarksAt:
         hues = stage.hues[self.clusters]
         return standing(Strokes(self.starts, self.ends, hues, 1.5, dashed=True))

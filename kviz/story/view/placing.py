@@ -10,7 +10,7 @@ from kviz.data.dataset import Points
 from kviz.errors import KvizError, Message, Option
 from kviz.story.narrate.locales import phrase
 from kviz.story.style import Style
-from kviz.story.view.colours import spread_slots
+from kviz.story.view.colours import distinct_colour_ids
 from kviz.story.view.projection import histogram, principal_plane
 from kviz.story.view.regions import Bounds
 from kviz.story.view.view import Measurements, View
@@ -21,6 +21,8 @@ _MARGIN = 0.055  # around the data, as a share of its span
 _FARTHEST = 2  # data spans; making room for a centroid beyond that would leave the data a speck
 _DISTRIBUTION = 20  # points; the outline of fewer is only clutter
 _SLIVER = (1 / 4.5, 2.3)  # the range of height over width that is drawn to scale
+_LOWEST_PILE = 6  # points that a number line has room for, at least
+_BLOCK_VALUES = 2**18
 _UNDER_LINE = 0.02  # extra room under a number line, as a share of the tallest pile
 
 
@@ -63,7 +65,7 @@ def make_view(
         notes = [phrase("subtitle.pca", n=d)]
     if d == 1:
         heights, outline = histogram(xy[:, 0])
-        tallest = max(heights.max() + 0.5, 6)
+        tallest = max(heights.max() + 0.5, _LOWEST_PILE)
         xy = np.column_stack([xy, heights])
         track = np.dstack([track, np.zeros(track.shape[:2])])
         labels.append(phrase("axis.stacked"))
@@ -90,7 +92,7 @@ def make_view(
         aspect=scale[0] / scale[1] if d > 1 and _SLIVER[0] < height / width < _SLIVER[1] else None,
         xlabel=labels[0] if style.xlabel is None else str(style.xlabel),
         ylabel=labels[1] if style.ylabel is None else str(style.ylabel),
-        slots=spread_slots((track - low) / (high - low), style.look),
+        colour_ids=distinct_colour_ids((track - low) / (high - low), style.look),
         notes=tuple(notes),
         off_plot=tuple(np.flatnonzero(far[0]).tolist()),
         columns=columns,
@@ -110,7 +112,9 @@ def _component_label(number: int, share: float) -> str:
 
 
 def _project(points: Points, centre: Points, axes: Points) -> Points:
-    rows = max(1, 2**18 // points.shape[1])  # in blocks, to hold no centred copy of all the data
+    rows = max(
+        1, _BLOCK_VALUES // points.shape[1]
+    )  # in blocks, to hold no centred copy of all the data
     blocks = (points[start : start + rows] for start in range(0, len(points), rows))
     return np.concatenate([(block - centre) @ axes for block in blocks])
 
@@ -127,11 +131,13 @@ def _extent(
     if origin is not None:
         low, high = np.minimum(low, origin), np.maximum(high, origin)
     size = np.maximum(np.abs(low), np.abs(high))
+    # An axis with no spread beyond rounding takes its span from the other, or else from nothing.
     flat = high - low <= 1e-14 * np.maximum(size, (high - low).max())
     room = np.where(flat, np.maximum((high - low)[~flat].sum() / 4 or 1, 1e-9 * size), 0)
     low, high = low - room, high + room
     span = high - low
     far = (np.maximum(low - track, track - high) / span > farthest).any(axis=2)
+    # Those wait a sixth of the span outside the data.
     drawn = np.where(far[..., None], track.clip(low - span / 6, high + span / 6), track)
     everything = np.vstack([low, high, drawn.reshape(-1, 2)])
     return everything.min(axis=0), everything.max(axis=0), far

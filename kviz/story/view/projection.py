@@ -7,7 +7,10 @@ import numpy as np
 from kviz.data.dataset import Points
 
 _SAMPLE_VALUES = 4_000_000  # enough to fix a plane, and a bound on the time that it takes
-_EXACT_COLUMNS = 200
+_EXACT_COLUMNS = 200  # beyond these, the plane is sought within a subspace:
+_SUBSPACE, _POWER_ITERATIONS = 24, 8
+_BINS = 20, 90  # the fewest and the most; a bin's number fits a byte
+_GRAIN_SAMPLE = 100_000  # values, among which the least step is looked for
 
 
 def principal_plane(points: Points) -> tuple[Points, Points, Points]:
@@ -29,18 +32,18 @@ def principal_plane(points: Points) -> tuple[Points, Points, Points]:
 
 def _leading(spread: Points) -> Points:
     """An orthonormal basis that holds the directions of most variance, by subspace iteration."""
-    basis = np.random.default_rng(0).standard_normal((spread.shape[1], 24))
-    for _ in range(8):
+    basis = np.random.default_rng(0).standard_normal((spread.shape[1], _SUBSPACE))
+    for _ in range(_POWER_ITERATIONS):
         basis = np.linalg.qr(spread.T @ (spread @ basis))[0]
     return basis
 
 
 def histogram(values: Points) -> tuple[Points, Points]:
     """(n,) -> heights (n,) that pile 1-D points into their histogram, and its outline (m, 2)."""
-    bins = int(np.clip(2.4 * len(values) ** 0.5, 20, 90))
+    bins = int(np.clip(2.4 * len(values) ** 0.5, *_BINS))  # the square-root rule, made finer
     low, step = values.min(), (np.ptp(values) or 1) / bins
     # Rounded data needs bins that each take the same number of its values, or they form a comb.
-    grain = min(np.diff(np.unique(values[:100_000])).min(initial=step), step)
+    grain = min(np.diff(np.unique(values[:_GRAIN_SAMPLE])).min(initial=step), step)
     step, low = np.ceil(step / grain) * grain, low - grain / 2
     bin_of = ((values - low) / step).astype(np.uint8)
     # Shuffled, so that sorted input does not draw each pile as a slanted line.

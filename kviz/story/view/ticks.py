@@ -7,6 +7,7 @@ import math
 from kviz.words import number
 
 _SUFFIXES = ((1e6, "M"), (1e3, "k"))
+_SLACK = 1e-9  # keeps a round value that rounding has put just past a whole step
 
 
 def ticks(low: float, high: float, most: int, whole: bool = False) -> list[tuple[float, str]]:
@@ -16,7 +17,7 @@ def ticks(low: float, high: float, most: int, whole: bool = False) -> list[tuple
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
     if whole:
         step = max(step, 1)
-    steps = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    steps = range(math.ceil(low / step - _SLACK), math.floor(high / step + _SLACK) + 1)
     largest = max(abs(low), abs(high))
     return [(index * step, _label(index * step, step, largest)) for index in steps]
 
@@ -24,8 +25,8 @@ def ticks(low: float, high: float, most: int, whole: bool = False) -> list[tuple
 def _label(value: float, step: float, largest: float) -> str:
     if value == 0:
         return "0"
-    if not 1e-4 <= largest < 1e15 or step >= 1e8:
-        digits = math.floor(math.log10(abs(value)) + 1e-9) - math.floor(math.log10(step) + 1e-9)
+    if not 1e-4 <= largest < 1e15 or step >= 1e8:  # plain digits would be too many
+        digits = math.floor(math.log10(abs(value)) + _SLACK) - math.floor(math.log10(step) + _SLACK)
         return number(float(f"{value:.{digits}e}"), digits + 1)
     for unit, suffix in _SUFFIXES:
         if largest >= max(unit, 1e4) and step >= unit / 10:
@@ -34,6 +35,6 @@ def _label(value: float, step: float, largest: float) -> str:
 
 
 def _fixed(value: float, step: float) -> str:
-    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+    decimals = max(0, -math.floor(math.log10(step) + _SLACK))
     grouping = "," if abs(value) >= 1e4 else ""  # a year takes no comma
     return f"{value:{grouping}.{decimals}f}".replace("-", "−")

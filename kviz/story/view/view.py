@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kviz.data.dataset import Points
-from kviz.story.view.colours import Slots
+from kviz.story.view.colours import ColourIds
 from kviz.story.view.regions import Bounds, regions
 
 
@@ -56,7 +56,7 @@ class View:
     aspect: float | None  # the length of one y unit over one x unit; None to fill the panel
     xlabel: str
     ylabel: str
-    slots: Slots  # (k,) each cluster's colour and shape
+    colour_ids: ColourIds  # (k,) each cluster's colour and shape
     notes: tuple[str, ...]  # what a reader must know about the plane
     off_plot: tuple[int, ...]  # the centroids that start too far away to be drawn in their place
     columns: tuple[int, ...]  # the clustered columns on the axes; none on a PCA plane
@@ -100,7 +100,7 @@ class View:
         """Whether centroids are directions, drawn as rays from the origin."""
         return self.data.metric == "cosine" and self.kind == "plane"
 
-    def slots_for(self, clusters: Slots, hues: int) -> Slots:
-        """The slots of `clusters`, where numbers from k up stand for further groups."""
-        k = len(self.slots)
-        return np.where(clusters < k, self.slots[np.minimum(clusters, k - 1)], clusters % hues)
+    def colour_ids_for(self, clusters: ColourIds, hues: int) -> ColourIds:
+        """The colour ids of `clusters`, where numbers from k up stand for further groups."""
+        k = len(self.colour_ids)
+        return np.where(clusters < k, self.colour_ids[np.minimum(clusters, k - 1)], clusters % hues)

@@ -32,8 +32,8 @@ export class Cloud {
     const setting = [places, sizes, width, height, pen.colours.roles].join();
     const kept = view === this.view && setting === this.setting;
     if (!kept || groups !== this.groups) {
-      const before = kept && !sizes && this.slots;
-      Object.assign(this, { view, setting, groups, places, slots: slotsAt(view, panel, t) });
+      const before = kept && !sizes && this.colourIds;
+      Object.assign(this, { view, setting, groups, places, colourIds: colourIdsAt(view, panel, t) });
       if (this.image?.width !== width || this.image.height !== height) {
         Object.assign(this.#layer, { width, height });
         this.image = new ImageData(width, height);
@@ -50,19 +50,19 @@ export class Cloud {
 
   /** The tiles under the points that have changed, or null if those are most of the picture. */
   #changedSince(before, radius) {
-    const { slots, view } = this;
+    const { colourIds, view } = this;
     const [x0, y0, dx, dy] = this.places;
     const tiles = new Tiles(this.image, reachOfStamp(radius) + 1);
-    for (let i = 0, changed = 0; i < slots.length; i++) {
-      if (slots[i] === before[i]) continue;
-      if (++changed > slots.length / 4) return null;
+    for (let i = 0, changed = 0; i < colourIds.length; i++) {
+      if (colourIds[i] === before[i]) continue;
+      if (++changed > colourIds.length / 4) return null;
       tiles.touch(x0 + view.x[i] * dx, y0 + view.y[i] * dy, true);
     }
     return tiles;
   }
 
   #stamp({ colours }, plot, markers, radius, weights, t, tiles) {
-    const { view, slots } = this;
+    const { view, colourIds } = this;
     const { x, y, dense } = view;
     const [x0, y0, dx, dy] = this.places;
     const opacity = dense ? clamp((plot.width * plot.height) / x.length / 9, 0.12, 0.85) : 1;
@@ -75,24 +75,24 @@ export class Cloud {
       const across = x0 + x[i] * dx;
       const down = y0 + y[i] * dy;
       if (tiles && !tiles.touch(across, down, false)) continue;
-      const shape = dense || slots[i] < 0 ? 0 : slots[i] % markers.length;
+      const shape = dense || colourIds[i] < 0 ? 0 : colourIds[i] % markers.length;
       const size = from ? radius * lerp(from(i), to(i), t) : radius;
-      stamp(across, down, size, shape, pixels[slots[i] + 1]);
+      stamp(across, down, size, shape, pixels[colourIds[i] + 1]);
     }
   }
 }
 
-/** Each point's colour slot at a moment; -1 for none. */
-function slotsAt(view, panel, t) {
+/** Each point's colour id at a moment; -1 for none. */
+function colourIdsAt(view, panel, t) {
   const [old, now] = panel.colouring.map((colouring) => groupsOf(view, colouring));
-  const [oldSlots, newSlots] = panel.colouring.map((colouring) => view.colourings[colouring].slots);
+  const [oldIds, newIds] = panel.colouring.map((colouring) => view.colourings[colouring].colourIds);
   const turns = t < 1 && panel.turns;
-  const slots = new Int16Array(now.length);
-  for (let i = 0, turning = 0; i < slots.length; i++) {
+  const colourIds = new Int16Array(now.length);
+  for (let i = 0, turning = 0; i < colourIds.length; i++) {
     const waiting = turns && old[i] !== now[i] && turns[turning++] >= t * view.moments;
-    slots[i] = waiting ? oldSlots[old[i]] : newSlots[now[i]];
+    colourIds[i] = waiting ? oldIds[old[i]] : newIds[now[i]];
   }
-  return slots;
+  return colourIds;
 }
 
 /** The points band by band, so that the pixels being stamped stay in the processor's cache. */

@@ -1,4 +1,4 @@
-// What a tooltip says about a point or a centroid: a title, and sections of [name, value, slot, lit].
+// What a tooltip says about a point or a centroid: a title, and sections of [name, value, colourId, lit].
 
 import { groupsOf } from "./cloud.js";
 
@@ -28,8 +28,8 @@ function written(value, digits = 15, fewest = 1) {
 
 const counted = (n, noun) => `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
 
-function centreOf({ readings, slots }, panel, j) {
-  const start = (panel.centres * slots.length + j) * readings.powers.length;
+function centreOf({ readings, colourIds }, panel, j) {
+  const start = (panel.centres * colourIds.length + j) * readings.powers.length;
   return [...readings.centres.subarray(start, start + readings.powers.length)];
 }
 
@@ -58,7 +58,7 @@ export function pointFacts({ view, panel, centroids }, i) {
     const rows = (all ? [...distances.keys()] : nearest.slice(0, LISTED)).map((j) => {
       const whole = Math.floor(Math.log10(distances[j] || 1)) + 1;
       const text = written(distances[j], whole > digits && whole < 7 ? whole : digits, digits);
-      return [`Centroid ${j + 1}`, text, view.slots[j], j === nearest[0]];
+      return [`Centroid ${j + 1}`, text, view.colourIds[j], j === nearest[0]];
     });
     if (!all) rows.push([`and ${distances.length - LISTED} farther`, ""]);
     const kind = {

@@ -51,9 +51,9 @@ export class Inspector {
     if (!there) return;
     const { title, aside, sections } =
       "point" in chosen ? pointFacts(drawn, chosen.point) : centroidFacts(drawn, chosen.centroid);
-    const line = ([name, value, slot, lit]) => {
+    const line = ([name, value, colourId, lit]) => {
       const swatch =
-        slot >= 0 ? el("i", { style: `background:${drawn.pen.colours.hues[slot]}` }) : "";
+        colourId >= 0 ? el("i", { style: `background:${drawn.pen.colours.hues[colourId]}` }) : "";
       return el(lit ? ".lit" : "", {}, el("span", {}, swatch, name), " ", el("span", {}, value));
     };
     tip.replaceChildren(

@@ -27,8 +27,8 @@ class ScatterPanel {
     setText(this.heading, panel.heading);
     this.heading.hidden = !among.some((other) => other.heading);
     this.key.hidden = among.length < 2 && !panel.status && !panel.legend.length;
-    this.marks = panel.legend.map(([, slot]) => {
-      const outline = story.markers[slot % story.markers.length];
+    this.marks = panel.legend.map(([, colourId]) => {
+      const outline = story.markers[colourId % story.markers.length];
       return icon(`M${outline.map(([x, y]) => [12 + 7 * x, 12 - 7 * y]).join(" ")}z`);
     });
     const entries = panel.legend.map(([name], i) => el("span", {}, this.marks[i], name));
