@@ -9,7 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from kviz.cli import terminal
 from kviz.cli.tables import laid_out
+from kviz.progress import track
 
 KVIZ = [sys.executable, "-m", "kviz"]
 
@@ -78,3 +80,12 @@ def test_prose_wraps_in_a_terminal_and_stays_on_its_line_in_a_file():
         "  b      2  x",
     ]
     assert len(list(laid_out(rows, 32, wrap=False))) == 3
+
+
+def test_the_bar_shows_work_of_unknown_length(monkeypatch, capsys):
+    monkeypatch.setattr(terminal, "_BAR_DELAY", 0)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    with terminal.reporting():
+        list(track(range(3), "Counting"))
+    assert "Counting" in capsys.readouterr().err

@@ -111,7 +111,7 @@ def test_slides_have_a_step_on_each_page(blobs, tmp_path):
 
 
 def test_a_sheet_of_too_many_steps_names_the_remedy(tmp_path):
-    with pytest.raises(kviz.KvizError, match="--only"):
+    with pytest.raises(kviz.KvizError, match="only="):
         kviz.save_sheet(kviz.record("blobs", iterations=200), tmp_path / "sheet.png")
 
 
