@@ -12,6 +12,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable
+from string import Formatter
 from typing import Any, NamedTuple
 
 _ONE_WORD = re.compile(r"[\w.,:+/%=-]+")  # what a shell takes without quotes
@@ -82,6 +83,23 @@ def worded(text: object, spell: Spelling) -> Any:
 def joined(texts: list[str], separator: str = " ") -> Message:
     """As `separator.join(texts)`, which would forget their options."""
     return Message(separator.join(["{}"] * len(texts)), *texts)
+
+
+def first_line(text: str) -> str:
+    """Up to its first line break, with the options that it holds there."""
+    if not isinstance(text, Message):
+        return text.partition("\n")[0]
+    parts: list[object] = []
+    values = iter(text.values)
+    for literal, field, form, _ in Formatter().parse(text.template):
+        parts.append(literal)
+        if field is not None:
+            value = next(values)
+            parts.append(format(value, form) if form else value)
+    for end, part in enumerate(parts):
+        if isinstance(part, str) and "\n" in part:
+            return Message("{}" * (end + 1), *parts[:end], first_line(part))
+    return text
 
 
 class KvizError(ValueError):

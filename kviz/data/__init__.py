@@ -17,11 +17,13 @@ from kviz.data.options import ReadOptions
 from kviz.data.reading import numeric_columns, read, read_built_in, read_bytes
 from kviz.data.report import describe, scale_note, surprises
 from kviz.data.sources.built_ins import BUILT_INS, BuiltIn
+from kviz.data.table import NoPointsError
 
 __all__ = [
     "BUILT_INS",
     "BuiltIn",
     "Dataset",
+    "NoPointsError",
     "Points",
     "ReadOptions",
     "ReadReport",

@@ -17,7 +17,7 @@ from kviz.data.columns.selection import select
 from kviz.data.dataset import Dataset, Reason
 from kviz.data.options import ReadOptions
 from kviz.data.sources.built_ins import BUILT_INS
-from kviz.data.sources.files import Format, refuse_idle_options, table_from_file
+from kviz.data.sources.files import FileFormat, refuse_idle_options, table_from_file
 from kviz.data.sources.objects import (
     is_frame,
     table_from_mapping,
@@ -77,7 +77,7 @@ def _refuse_n(options: ReadOptions) -> None:
 def read_built_in(name: str, options: ReadOptions | None = None) -> Dataset:
     """Unlike `read`, this never prefers a file of that name."""
     built_in, options = BUILT_INS[name], options or ReadOptions()
-    refuse_idle_options(Format.BUILT_IN, name, options)
+    refuse_idle_options(FileFormat.BUILT_IN, name, options)
     if built_in.generated:
         table = table_from_mapping(built_in.generate(options.n), options)
     else:

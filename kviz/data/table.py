@@ -11,8 +11,20 @@ from numpy.typing import NDArray
 
 from kviz.data.cells import Cells
 from kviz.data.dataset import Reason, SourceTable
+from kviz.errors import KvizError
 
 Values = NDArray[np.float64]
+
+
+class NoPointsError(KvizError):
+    """A source that holds no table of points.
+
+    `finding` says what it holds, for a caller that wanted a table of something else.
+    """
+
+    def __init__(self, cause: str, remedy: str = "", finding: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.finding = finding or cause.rstrip()
 
 
 @dataclass(eq=False)

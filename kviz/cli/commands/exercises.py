@@ -9,7 +9,7 @@ import click
 from kviz.cli.arguments import prepare, refuse_idle_options, report_data
 from kviz.cli.options import LOOK, READ, RUN, OptionGroup, force, option, outputs
 from kviz.cli.terminal import say, say_table, wrote
-from kviz.errors import KvizError
+from kviz.errors import KvizError, as_flag, worded
 from kviz.output import as_path
 from kviz.words import count, some
 
@@ -88,7 +88,7 @@ def check(source: str, history: str, outputs: tuple[str, ...], **values: Any) ->
         say_table(found.table)
         _say_skipped(found.skipped)
     else:
-        say("", *str(found).splitlines())
+        say("", *worded(found.report, as_flag).splitlines())
     for output in outputs:
         wrote((found if many else found.trace).save(output, force=values["force"]))
     statuses = {verdict.status for verdict in (found.values() if many else [found])}

@@ -14,7 +14,7 @@ from kviz.data.limits import check_size
 from kviz.data.options import ReadOptions
 from kviz.data.sources.objects import table_from_array
 from kviz.data.sources.text_files import table_from_text
-from kviz.data.table import Table
+from kviz.data.table import NoPointsError, Table
 from kviz.errors import KvizError, Message, Option
 
 _HEAD = 1 << 20  # bytes; an ARFF file may open with pages of comments
@@ -28,7 +28,7 @@ _OTHER_SAVES = {
 }
 
 
-class Format(Enum):
+class FileFormat(Enum):
     """The value is its name in a message."""
 
     TEXT = "text"
@@ -43,12 +43,12 @@ class Format(Enum):
 
 # The options that say how a file is written, and the formats on which each of them bears.
 _BEARS_ON = {
-    "sheet": {Format.WORKBOOK, Format.MATLAB, Format.OCTAVE},
+    "sheet": {FileFormat.WORKBOOK, FileFormat.MATLAB, FileFormat.OCTAVE},
     # An encoding is also set for any file that was opened as text.
-    "encoding": {Format.TEXT, Format.ARFF, Format.OCTAVE},
-    "delimiter": {Format.TEXT},
-    "header": {Format.TEXT, Format.WORKBOOK},
-    "skip": {Format.TEXT, Format.WORKBOOK},
+    "encoding": {FileFormat.TEXT, FileFormat.ARFF, FileFormat.OCTAVE},
+    "delimiter": {FileFormat.TEXT},
+    "header": {FileFormat.TEXT, FileFormat.WORKBOOK},
+    "skip": {FileFormat.TEXT, FileFormat.WORKBOOK},
 }
 
 
@@ -56,39 +56,39 @@ def table_from_file(stream: BinaryIO, name: str, options: ReadOptions) -> Table:
     """Read a seekable `stream` from its beginning."""
     size = stream.seek(0, io.SEEK_END)
     if not size:
-        raise KvizError(f"'{name}' is empty.", "Give a file with one point in each row.")
+        raise NoPointsError(f"'{name}' is empty.", "Give a file with one point in each row.")
     check_size(size, name)
     stream.seek(0)
     kind = _format(stream.read(_HEAD), name)
     stream.seek(0)
     refuse_idle_options(kind, name, options)
     match kind:  # each reader is imported on use, since most need a heavy library
-        case Format.WORKBOOK:
+        case FileFormat.WORKBOOK:
             from kviz.data.sources.workbook import table_from_workbook
 
             return table_from_workbook(stream, name, options)
-        case Format.MATLAB:
+        case FileFormat.MATLAB:
             from kviz.data.sources.matlab import table_from_mat
 
             return table_from_mat(stream, name, options)
-        case Format.PARQUET:
+        case FileFormat.PARQUET:
             from kviz.data.sources.parquet import table_from_parquet
 
             return table_from_parquet(stream, name, options)
-        case Format.NUMPY:
+        case FileFormat.NUMPY:
             return table_from_array(_load_array(stream, name), options)
-        case Format.ARFF:
+        case FileFormat.ARFF:
             from kviz.data.sources.arff import table_from_arff
 
             return table_from_arff(stream, name, options)
-        case Format.OCTAVE:
+        case FileFormat.OCTAVE:
             from kviz.data.sources.matlab import table_from_octave
 
             return table_from_octave(stream, name, options)
     return table_from_text(stream, size, name, options)
 
 
-def _format(head: bytes, name: str) -> Format:
+def _format(head: bytes, name: str) -> FileFormat:
     for what, signature in _OTHER_SAVES.items():
         if signature.match(head):
             raise KvizError(
@@ -96,20 +96,20 @@ def _format(head: bytes, name: str) -> Format:
                 "Save it again as CSV, or in MATLAB or Octave with save -v7.",
             )
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # a zip archive; Excel before 2007
-        return Format.WORKBOOK
+        return FileFormat.WORKBOOK
     if head.startswith(np.lib.format.MAGIC_PREFIX):
-        return Format.NUMPY
+        return FileFormat.NUMPY
     # The control character that opens a page or the footer tells it from a column called PAR1.
     if head.startswith(b"PAR1\x15"):
-        return Format.PARQUET
+        return FileFormat.PARQUET
     # Version 5 ends its 128-byte header with a version number and a mark of the byte order.
     if head.startswith(b"MATLAB 5.0 MAT") or head[124:128] in (b"\0\1IM", b"\1\0MI"):
-        return Format.MATLAB
+        return FileFormat.MATLAB
     if _is_matlab_4(head):
-        return Format.MATLAB
+        return FileFormat.MATLAB
     if _OCTAVE_TEXT.match(head):
-        return Format.OCTAVE
-    return Format.ARFF if _is_arff(head) else Format.TEXT
+        return FileFormat.OCTAVE
+    return FileFormat.ARFF if _is_arff(head) else FileFormat.TEXT
 
 
 def _is_matlab_4(head: bytes) -> bool:
@@ -133,7 +133,7 @@ def _is_arff(head: bytes) -> bool:
     return len({keyword.lower() for keyword in _ARFF_KEYWORD.findall(ascii_only)}) > 1
 
 
-def refuse_idle_options(kind: Format, name: str, options: ReadOptions) -> None:
+def refuse_idle_options(kind: FileFormat, name: str, options: ReadOptions) -> None:
     for keyword, formats in _BEARS_ON.items():
         value = getattr(options, keyword)
         if value is None or kind in formats:

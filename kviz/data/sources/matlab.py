@@ -12,7 +12,7 @@ from kviz.data.dataset import Reason
 from kviz.data.limits import check_shape
 from kviz.data.options import ReadOptions
 from kviz.data.sources.matfile import Content, Variable, variables_in, variables_in_text
-from kviz.data.table import Table
+from kviz.data.table import NoPointsError, Table
 from kviz.data.text.tabulate import table_from_columns
 from kviz.errors import KvizError, Message, Option
 from kviz.words import count, some
@@ -84,7 +84,7 @@ def _chosen(variables: Sequence[Variable], name: str, options: ReadOptions) -> V
         subject = (
             f"'{offered[0].name}' in '{name}' is" if offered is not variables else f"'{name}' has"
         )
-        raise KvizError(
+        raise NoPointsError(
             f"{subject} no matrix of numbers. The variables are {_listed(variables) or 'none'}.\n",
             "Save a matrix with one point in each row, or write a table as CSV with writetable.",
         )
@@ -114,11 +114,12 @@ def _orientation(variable: Variable, name: str) -> tuple[int, int, str]:
     if layers == [len(_COLOURS)]:
         return rows * columns, len(_COLOURS), f"{subject}, so each pixel of this image is a point."
     if layers:
-        raise KvizError(
+        raise NoPointsError(
             f"In '{name}', {subject}, but points are the rows of a table.",
             Message(
                 "Reshape it to points × columns, or pick another variable with {}.", Option("sheet")
             ),
+            finding=f"In '{name}', {subject}.",
         )
     if rows <= _FEW_ROWS and columns >= _FAR_WIDER * rows:
         return columns, rows, f"{subject}, so each of its columns is a point."

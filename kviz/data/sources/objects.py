@@ -15,7 +15,7 @@ from kviz.data.cells import label_text
 from kviz.data.dataset import Reason, SourceTable
 from kviz.data.limits import check_shape
 from kviz.data.options import ReadOptions
-from kviz.data.table import Table
+from kviz.data.table import NoPointsError, Table
 from kviz.data.text.tabulate import table_from_columns
 from kviz.data.text.verbatim import source_from_columns
 from kviz.errors import KvizError
@@ -47,9 +47,11 @@ def table_from_array(source: Any, options: ReadOptions) -> Table:
             "Give an array, a list, a data frame, a path or a built-in name.",
         )
     if array.ndim > 2:
-        raise KvizError(
-            f"The array has shape {array.shape}, but points are the rows of a table.",
+        shape = f"The array has shape {array.shape}"
+        raise NoPointsError(
+            f"{shape}, but points are the rows of a table.",
             "Reshape it to (points, columns).",
+            finding=f"{shape}.",
         )
     if array.ndim == 1:
         array = array[:, np.newaxis]

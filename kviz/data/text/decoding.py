@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import BinaryIO, TextIO
 
+from kviz.data.table import NoPointsError
 from kviz.errors import KvizError, Message, Option
 
 # No detector tells other code pages from these on a short header.
@@ -53,14 +54,14 @@ def _opened(
         return text, []
     if _is_binary(text.read(_OPENING)):
         text.detach()
-        raise KvizError(
-            f"'{name}' is not a table: it holds binary data.",
-            Message(
-                "Unpack it if it is compressed, or save it as CSV, xlsx, Parquet or npy.\n"
-                "If it is UTF-16 text with no byte order mark, give {}.",
-                Option("encoding", "utf-16-le"),
-            ),
+        cause = f"'{name}' is not a table: it holds binary data."
+        unpack = "Unpack it if it is compressed, or save it as CSV, xlsx, Parquet or npy."
+        remedy = Message(
+            "{}\nIf it is UTF-16 text with no byte order mark, give {}.",
+            unpack,
+            Option("encoding", "utf-16-le"),
         )
+        raise NoPointsError(cause, remedy, finding=f"{cause} {unpack}")
     text.seek(0)
     if chosen in _UNICODE:
         return text, []

@@ -1,7 +1,17 @@
 """Whether centroids that were recorded elsewhere follow Lloyd's algorithm.
 
-A history follows only if a right program is found that writes it, and departs only if no right one
-can have. Between the two it is undecided.
+The submission is a *history*: (m, k, d) centroids, the start first. A right program need not match
+kviz digit for digit. It may round what it writes, work in float32, break ties another way, renumber
+its clusters, or refill an empty one. So a verdict is reached like this:
+
+1. `history` reads the centroids from a table, an array or a trace; `folder` finds many of them.
+2. `evidence` looks for two things, by the means in `simulation`:
+   - a *witness*, which is a run of a right program that writes the whole history;
+   - a *departure*, which is one iteration that no right program gives, even with every allowance.
+3. `causes` runs each of the common `mistakes` as a program, to see which would write the history.
+4. `judge` words the `verdict`. The history *follows* if there is a witness, and no mistake that
+   would be written the same. It *departs* if there is a departure, or if a mistake gives its very
+   values and no right program can. Otherwise it is *undecided*.
 """
 
 from __future__ import annotations
@@ -13,12 +23,12 @@ import numpy as np
 
 from kviz import inputs
 from kviz.data import ReadOptions
-from kviz.errors import KvizError
+from kviz.errors import KvizError, Message, Option
 from kviz.keywords import check_keywords, keywords_of
 from kviz.lessons.check.folder import check_folder
-from kviz.lessons.check.history import read_file, read_history
+from kviz.lessons.check.history import LEAVE_K_OUT, read_file, read_history
 from kviz.lessons.check.judge import judge
-from kviz.lessons.check.problem import Problem
+from kviz.lessons.check.simulation.programs import Reference
 from kviz.lessons.check.verdict import Verdict, Verdicts
 from kviz.methods import Space
 from kviz.methods.starts import given_start
@@ -70,16 +80,19 @@ def check(
         own.get("metric", "euclidean") if metric is None else metric,
         own.get("standardize", False) if standardize is None else standardize,
     )
-    problem, given_k = Problem(space), None if init is None else len(given_start(space, init))
+    reference, given_k = Reference(space), None if init is None else len(given_start(space, init))
     if k and given_k and k != given_k:
         raise KvizError(
-            f"k={k}, but init gives {count(given_k, 'centroid')}. Leave k out, or make them agree."
+            Message(
+                "{}, but {} gives {}.", Option("k", k), Option("init"), count(given_k, "centroid")
+            ),
+            LEAVE_K_OUT,
         )
 
     def verdict(history: Any) -> Verdict:
         centroids = read_history(history, dataset.columns, k, given_k)
         with np.errstate(all="ignore"):  # a wrong program's arithmetic may overflow or be NaN
-            return judge(problem, centroids, init, decimals, partial)
+            return judge(reference, centroids, init, decimals, partial)
 
     if is_folder(history):
         return check_folder(as_path(history), dataset, verdict)

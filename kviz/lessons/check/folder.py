@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from kviz.data import Dataset
-from kviz.errors import KvizError
+from kviz.errors import KvizError, first_line
 from kviz.lessons.check.verdict import HEADER, Verdict, Verdicts
 from kviz.progress import track
 
@@ -21,6 +21,8 @@ _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar")
 _CLUTTER = ("__macosx", "__pycache__", "venv", "thumbs.db", "desktop.ini")
 _HISTORY_NAME = re.compile("hist|centroid", re.IGNORECASE)
 _HISTORY_HEADER = re.compile(rb"\b(?:iter|iteration|step|round|epoch)\b", re.IGNORECASE)
+_OPENING = 64  # bytes, enough for the header of a table of verdicts
+_HEADER_BYTES = 256  # of a first line, that are searched for an iteration column
 _FORMS = "Hand in a .csv, .xlsx, .json or .npy file."
 
 
@@ -57,7 +59,9 @@ def check_folder(folder: Path, data: Dataset, judge: Callable[[Path], Verdict]) 
                     del verdicts[name]
                     skipped.append(path)
     if not verdicts:
-        raise KvizError(f"There are no submissions in '{folder}'. Name the folder that holds them.")
+        raise KvizError(
+            f"There are no submissions in '{folder}'.", "Name the folder that holds them."
+        )
     return Verdicts(verdicts, data, tuple(_name(path, folder) for path in skipped), tuple(judged))
 
 
@@ -96,7 +100,7 @@ def _may_be_a_history(path: Path, source: str | None) -> bool:
         if not path.is_file() or (source and filecmp.cmp(path, source, shallow=False)):
             return not path.exists()
         with path.open("rb") as file:  # an earlier table of verdicts
-            return ",".join(HEADER).encode() not in file.read(64)
+            return ",".join(HEADER).encode() not in file.read(_OPENING)
     except OSError:
         return True  # reading it will say why
 
@@ -105,9 +109,8 @@ def _is_meant_as_a_history(path: Path) -> bool:
     """By its name or its header. A broken history must not hide behind a sound one."""
     try:
         with path.open("rb") as file:
-            return bool(
-                _HISTORY_NAME.search(path.name) or _HISTORY_HEADER.search(file.readline(256))
-            )
+            header = file.readline(_HEADER_BYTES)
+            return bool(_HISTORY_NAME.search(path.name) or _HISTORY_HEADER.search(header))
     except OSError:
         return True
 
@@ -118,11 +121,11 @@ def _verdict(path: Path, judge: Callable[[Path], Verdict]) -> Verdict:
     try:
         return judge(path)
     except KvizError as error:
-        return _unreadable(str(error))
+        return _unreadable(error.message)
 
 
 def _unreadable(why: str) -> Verdict:
-    return Verdict("unreadable", None, why, why.splitlines()[0])
+    return Verdict("unreadable", None, why, first_line(why))
 
 
 def _name(path: Path, folder: Path) -> str:

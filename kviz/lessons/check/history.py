@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import io
+import json
 import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -13,8 +17,7 @@ import numpy as np
 from kviz import data, inputs
 from kviz.data import Dataset
 from kviz.data.limits import check_size
-from kviz.errors import KvizError
-from kviz.lessons.check.stored import stored_array
+from kviz.errors import KvizError, Message, Option, first_line
 from kviz.output import as_path
 from kviz.trace import Trace
 from kviz.trace.arrays import Floats
@@ -26,9 +29,12 @@ _CLUSTER = re.compile(rf"(?:cluster|centroid|cent(?:er|re)|label|k){_NUMBERED}")
 _EXTRA = re.compile(r"sse|wcss|inertia|epsilon|ε|cost|size|count|n|index|id|unnamed.*")
 _FORM = "Give the columns iteration, cluster and one for each coordinate."
 _PRINTED = re.compile(rb"\s*(?:\[\s*\[|\[?array\()")  # how NumPy prints an array, or a list of them
-# In the reader's errors, a clause or a sentence that holds for the points alone.
-_ABOUT_POINTS = re.compile(r", but points [^.]*|(?<=\.)\s[^.]*(?:--[a-z]|\bpoints?\b)[^.]*\.")
 _NAN = "The mean of an empty cluster is NaN: keep its old centroid, or move it to a point."
+_MOST_LISTED = 8
+
+LEAVE_K_OUT = Message("Leave {} out, or make them agree.", Option("k"))
+
+_ARRAY_NAMES = ("history", "centroids", "centers", "centres")
 
 
 def read_history(
@@ -52,11 +58,12 @@ def read_history(
         return history  # a trace of it will say what is wrong
     if array.ndim in (2, 3) and np.isnan(array[1:]).any():
         iteration, cluster = np.argwhere(np.isnan(array[1:]))[0][:2] + 1
-        raise KvizError(f"Centroid {cluster} is NaN after iteration {iteration}. {_NAN}")
+        raise KvizError(f"Centroid {cluster} is NaN after iteration {iteration}.", _NAN)
     if k is not None and array.ndim in (2, 3) and array.shape[1] != k:
+        found = count(array.shape[1], "centroid")
         raise KvizError(
-            f"k={k}, but the history has {count(array.shape[1], 'centroid')} in each iteration. "
-            "Leave k out, or make them agree."
+            Message("{}, but the history has {} in each iteration.", Option("k", k), found),
+            LEAVE_K_OUT,
         )
     return history
 
@@ -71,9 +78,9 @@ def read_file(path: str | os.PathLike[str]) -> Any:
         content = sys.stdin.buffer.read() if path == "-" else file.read_bytes()
     except OSError as error:
         raise KvizError(
-            f"Cannot read the history '{path}': {error.strerror}. Name a file of centroids."
+            f"Cannot read the history '{path}': {error.strerror}.", "Name a file of centroids."
         ) from error
-    if (array := stored_array(content, name)) is not None:
+    if (array := _array_in(content, name)) is not None:
         return array
     if inputs.is_trace(path):
         return inputs.as_trace(path)
@@ -83,17 +90,22 @@ def read_file(path: str | os.PathLike[str]) -> Any:
     except KvizError as error:
         if _PRINTED.match(content) and file.suffix.lower() not in (".json", ".jsonl"):
             raise KvizError(
-                f"The history '{name}' holds arrays as print shows them. "
-                f"Save them with numpy.save, or as a table. {_FORM}"
+                f"The history '{name}' holds arrays as print shows them.",
+                f"Save them with numpy.save, or as a table. {_FORM}",
             ) from error
-        cause, cuts = _ABOUT_POINTS.subn("", str(error))
-        raise KvizError(f"{cause} {_FORM}" if cuts else cause) from error
+        # The reader's advice on points does not hold for a history, and nor do its options.
+        if isinstance(error, data.NoPointsError):
+            raise KvizError(error.finding, _FORM) from error
+        if isinstance(error.remedy, Message):
+            raise KvizError(first_line(error.cause), _FORM) from error
+        raise
     if not names:
-        raise KvizError(f"The history '{name}' holds no numbers. {_FORM}")
+        raise KvizError(f"The history '{name}' holds no numbers.", _FORM)
     try:
         return data.read_bytes(content, name, columns=list(names))
-    except KvizError as error:  # its remedies are options, and those apply to the points
-        raise KvizError(f"In the history '{name}': {str(error).splitlines()[0]}") from error
+    except KvizError as error:  # its longer remedies are options, and those apply to the points
+        cause = Message("In the history '{}': {}", name, first_line(error.cause))
+        raise KvizError(cause, "" if error.cause.endswith("\n") else error.remedy) from error
 
 
 def _read_frame(frame: Any) -> Dataset:
@@ -101,11 +113,12 @@ def _read_frame(frame: Any) -> Dataset:
 
 
 def _centroids(table: Dataset, columns: Sequence[str], k: int | None) -> Floats:
+    """From a table with a row for each centroid, or with a wide row for each iteration."""
     if table.account.rows_dropped:
         row = np.setdiff1d(np.arange(table.account.rows_read), table.rows)[0]
-        raise KvizError(f"Row {row + 1} of the history has a blank or a NaN. {_NAN}")
+        raise KvizError(f"Row {row + 1} of the history has a blank or a NaN.", _NAN)
     d = len(columns)
-    iterations, clusters, coordinates = _roles(table, columns)
+    iterations, clusters, coordinates = _split_columns(table, columns)
     width = coordinates.shape[1]
     one_row_each = iterations is None or len(np.unique(iterations)) == len(iterations)
     if width > d and width % d == 0 and one_row_each and clusters is None:
@@ -114,20 +127,26 @@ def _centroids(table: Dataset, columns: Sequence[str], k: int | None) -> Floats:
     if width != d:
         raise KvizError(
             f"The history has {count(width, 'column')} of coordinates, but the data has {d} "
-            f"({listing(columns[:8])}).\n{_FORM} --columns picks the data's."
+            f"({listing(columns[:_MOST_LISTED])}).\n",
+            Message("{} {} picks the data's.", _FORM, Option("columns")),
         )
     if iterations is None:
         k = k if clusters is None else len(np.unique(clusters))
         if k is None:
-            raise KvizError(f"The history has no iteration column. Say -k, or add one.\n{_FORM}")
+            raise KvizError(
+                "The history has no iteration column.",
+                Message("Say {}, or add one.\n{}", Option("k"), _FORM),
+            )
         iterations = np.arange(len(coordinates), dtype=float) // k
     return _grouped(iterations, clusters, coordinates)
 
 
-def _roles(table: Dataset, columns: Sequence[str]) -> tuple[Floats | None, Floats | None, Floats]:
+def _split_columns(
+    table: Dataset, columns: Sequence[str]
+) -> tuple[Floats | None, Floats | None, Floats]:
     """The iteration of each row, its cluster and its coordinates: by name, or else by place."""
-    own = [_plain(name) for name in columns]
-    names = [_plain(name) for name in table.columns]
+    own = [_words(name) for name in columns]
+    names = [_words(name) for name in table.columns]
     values, rest = table.points, list(range(len(names)))
 
     def take(pattern: re.Pattern[str]) -> Floats | None:
@@ -164,7 +183,7 @@ def _coordinate_order(names: list[str], own: list[str]) -> list[int]:
     """Centroid by centroid in the data's order, if names such as centroid_y or x2 tell it."""
     d = len(own)
     # Beside a centroid's number, x, y and z are the axes whatever the data calls them.
-    for axes in (own, list("xyz")[:d])[: 1 + (len(names) > d)]:
+    for axes in [own, list("xyz")[:d]] if len(names) > d else [own]:
         found = [_axis(name, axes) for name in names]
         groups = [[i for i, axis in enumerate(found) if axis == each] for each in range(d)]
         if all(len(group) * d == len(names) for group in groups):
@@ -186,7 +205,7 @@ def _axis(name: str, axes: list[str]) -> int | None:
     return lengths.index(longest) if longest and lengths.count(longest) == 1 else None
 
 
-def _plain(name: str) -> str:
+def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name.casefold())) or name
 
 
@@ -198,17 +217,20 @@ def _counts_iterations(values: Floats, spare: int) -> bool:
 
 
 def _grouped(iterations: Floats, clusters: Floats | None, coordinates: Floats) -> Floats:
+    """The (m, k, d) centroids, in order of iteration and cluster."""
     states, sizes = np.unique(iterations, return_counts=True)
     if (odd := sizes != sizes[0]).any():
         raise KvizError(
             f"The history has {count(sizes[0], 'centroid')} in iteration {number(states[0])}, but "
-            f"{sizes[odd][0]:,} in iteration {number(states[odd][0])}.\nGive every centroid in "
-            "every iteration; repeat the place of one whose cluster is empty."
+            f"{sizes[odd][0]:,} in iteration {number(states[odd][0])}.\n",
+            "Give every centroid in every iteration; "
+            "repeat the place of one whose cluster is empty.",
         )
     if (gaps := np.diff(states) != 1).any():
         before, after = (number(state) for state in states[gaps.argmax() :][:2])
         raise KvizError(
-            f"The history jumps from iteration {before} to {after}. Give every iteration in turn."
+            f"The history jumps from iteration {before} to {after}.",
+            "Give every iteration in turn.",
         )
     order = np.lexsort((iterations if clusters is None else clusters, iterations))
     if clusters is not None:
@@ -216,6 +238,50 @@ def _grouped(iterations: Floats, clusters: Floats | None, coordinates: Floats) -
         if (twice := np.argwhere(np.diff(listed) == 0)).size:
             raise KvizError(
                 f"The history has cluster {number(listed[tuple(twice[0])])} twice in iteration "
-                f"{number(states[twice[0, 0]])}. Give one run, with each centroid once."
+                f"{number(states[twice[0, 0]])}.",
+                "Give one run, with each centroid once.",
             )
     return coordinates[order].reshape(len(states), sizes[0], -1)
+
+
+def _array_in(content: bytes, name: str) -> Any:
+    """The (m, k, d) centroids, or None if the file is a table or a trace."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix == ".json":
+        with suppress(ValueError, LookupError, TypeError, RecursionError):
+            found = json.loads(content)
+            if isinstance(found, dict):
+                found = next(filter(None, map(found.get, _ARRAY_NAMES)), None)
+            return found if isinstance(found[0][0], list) else None
+    if suffix not in (".npy", ".npz"):
+        return None
+    try:
+        loaded = np.load(io.BytesIO(content), allow_pickle=False)
+        if isinstance(loaded, np.ndarray):
+            return loaded if loaded.ndim == 3 else None
+        return _array_in_npz(loaded, name)
+    except KvizError:
+        raise
+    except Exception as error:  # NumPy, zipfile and zlib each have their own for damaged bytes
+        raise KvizError(
+            f"The history '{name}' is damaged, or holds Python objects.",
+            "Save an (m, k, d) array of numbers.",
+        ) from error
+
+
+def _array_in_npz(archive: Any, name: str) -> Any:
+    """The centroids among the arrays of an .npz file."""
+    names = archive.files
+    if "header" in names:  # one of kviz's own traces
+        return None
+    check_size(sum(member.file_size for member in archive.zip.infolist()), name)
+    if chosen := names if len(names) == 1 else [each for each in _ARRAY_NAMES if each in names]:
+        return archive[chosen[0]]
+    if names == [f"arr_{i}" for i in range(len(names))]:  # np.savez(path, *history)
+        arrays = [archive[each] for each in names]
+        if len({array.shape for array in arrays}) == 1:
+            return arrays
+    raise KvizError(
+        f"'{name}' holds the arrays {listing(names[:_MOST_LISTED])}.",
+        "Name the (m, k, d) centroids 'history'.",
+    )

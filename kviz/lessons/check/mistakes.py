@@ -10,19 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from kviz.errors import KvizError
-from kviz.lessons.check.assignment import Assignment, Clusters, Lengths
-from kviz.lessons.check.precision import digits_of
-from kviz.lessons.check.problem import Problem
-from kviz.lessons.check.programs import (
-    Accumulating,
-    AssigningOnce,
-    Batch,
-    Online,
+from kviz.errors import KvizError, Message, Option
+from kviz.lessons.check.simulation.assignment import Assignment, Clusters, Lengths, lengths_by
+from kviz.lessons.check.simulation.precision import digits_of
+from kviz.lessons.check.simulation.programs import (
+    AccumulatingProgram,
+    AssignOnceProgram,
+    BatchProgram,
+    OnlineProgram,
     Program,
-    Reassigning,
-    Skipping,
+    ReassigningProgram,
+    Reference,
+    SkippingProgram,
 )
+from kviz.lessons.check.simulation.snapshot import Refill
 from kviz.methods import Space
 from kviz.methods.lloyd.centres import centres_of
 from kviz.trace import METRICS, Metric
@@ -30,98 +31,103 @@ from kviz.trace.arrays import Floats
 
 _MOST_ONLINE = 20_000  # points; an online update cannot be vectorized
 _MOST_COLUMNS = 8  # that are tried alone
-_MOST_CUT = 7  # decimals
+_MOST_CUT = 7  # decimals, up to which cutting off is told from rounding
 # With fewer, a cause that is free to pick its row or its iteration often fits by chance.
 LEAST_POINTS = 30
 
-EUCLIDEAN, MANHATTAN = METRICS["euclidean"], METRICS["manhattan"]
+_EUCLIDEAN, _MANHATTAN = METRICS["euclidean"], METRICS["manhattan"]
+_STANDARDIZE = Option("standardize", True)
 
 
 @dataclass(frozen=True)
 class Mistake:
+    """A wrong program, and the sentence that names its fault."""
+
     cause: str
     program: Program
-    problem: Problem | None = None  # what it solves, if not the problem that was set
+    reference: Reference | None = None  # the points that it runs on, if not those that were set
     yields_to: tuple[str, ...] = ()  # simpler causes, which are preferred if they fit too
     least_iterations: int = 1  # that it takes to show
     cuts: bool = False  # whether it is only another way of rounding
 
 
-def wrong_metrics(problem: Problem, others: bool = True) -> Iterator[Mistake]:
-    """Another metric's centre, its distance, or both; with `others`, even as another problem."""
-    space, metric = problem.space, problem.space.metric
+def wrong_metrics(reference: Reference, others: bool = True) -> Iterator[Mistake]:
+    """Another metric's centre, its distance, or both; with `others`, even on rescaled points."""
+    space, metric = reference.space, reference.space.metric
     for other in METRICS.values():
         if other is metric or (other.angular and space.d == 1):
             continue
         centre = _other_centre(other, metric)
         names = other.name.capitalize(), metric.name.capitalize()
         distance = "Points are assigned by {} distance in place of {}.".format(*names)
-        both = f"The run uses the {other.name} metric throughout. Try --metric {other.name}."
-        update, assignment = partial(_centres, space, other), Assignment(space, _lengths(other))
+        both = Message(
+            "The run uses the {} metric throughout. Try {}.",
+            other.name,
+            Option("metric", other.name),
+        )
+        update, assignment = partial(_centres, space, other), Assignment(space, lengths_by(other))
         if not other.angular:
-            yield Mistake(centre, Batch(problem.nearest, update))
+            yield Mistake(centre, BatchProgram(reference.nearest, update))
         if space.d > 1 or metric.angular:
-            yield Mistake(distance, Batch(assignment))
+            yield Mistake(distance, BatchProgram(assignment))
         if not other.angular and not metric.angular:
-            yield Mistake(both, Batch(assignment, update), yields_to=(centre, distance))
+            yield Mistake(both, BatchProgram(assignment, update), yields_to=(centre, distance))
         elif others:
             with suppress(KvizError):  # a point at the origin has no direction
-                solved = Problem(Space(space.dataset, other.name, space.standardized))
-                yield Mistake(both, Batch(solved.nearest), solved, (centre, distance))
+                changed = Reference(Space(space.dataset, other.name, space.standardized))
+                yield Mistake(both, BatchProgram(changed.nearest), changed, (centre, distance))
 
 
-def mistakes(problem: Problem, decimals: int, others: bool = True) -> Iterator[Mistake]:
+def mistakes(reference: Reference, decimals: int, others: bool = True) -> Iterator[Mistake]:
     """`decimals` is the most that the history's values have. `others` is as above."""
-    space, nearest = problem.space, problem.nearest
-    yield from wrong_metrics(problem, others)
+    space, nearest = reference.space, reference.nearest
+    yield from wrong_metrics(reference, others)
     for cause, update in _wrong_updates(space):
-        yield Mistake(cause, Batch(nearest, update))
+        yield Mistake(cause, BatchProgram(nearest, update))
     yield Mistake(
         f"Each centroid is put on a data point, not on the {space.metric.centre_name}.",
-        Batch(nearest, partial(_nearest_members, space)),
-        yields_to=(_other_centre(MANHATTAN, space.metric),),  # few points' median is often one
+        BatchProgram(nearest, partial(_nearest_members, space)),
+        yields_to=(_other_centre(_MANHATTAN, space.metric),),  # few points' median is often one
     )
     if decimals <= _MOST_CUT and not space.metric.angular:
         why = "" if decimals else ", as by integer division or an integer array"
         cause = f"The values are cut off to {digits_of(decimals)}{why}, not rounded."
         for cut in (np.trunc, np.floor):
-            yield Mistake(cause, Batch(nearest, partial(_cut, cut, 10**decimals)), cuts=True)
+            yield Mistake(cause, BatchProgram(nearest, partial(_cut, cut, 10**decimals)), cuts=True)
     for cause, lengths in _wrong_distances(space):
-        yield Mistake(cause, Batch(Assignment(space, lengths)))
+        yield Mistake(cause, BatchProgram(Assignment(space, lengths)))
     yield Mistake(
         "An empty cluster's centroid should stay put, or move to a place among the data.",
-        Batch(nearest, refuge="anywhere"),
+        BatchProgram(nearest, refill=Refill.ANYWHERE),
     )
-    yield Mistake("Some iterations are missing from the history.", Skipping(Batch(nearest)))
+    yield Mistake(
+        "Some iterations are missing from the history.", SkippingProgram(BatchProgram(nearest))
+    )
     yield Mistake(
         "Points are assigned in the first iteration only, and never again.",
-        AssigningOnce(Batch(nearest)),
+        AssignOnceProgram(BatchProgram(nearest)),
         least_iterations=2,
     )
-    if space.metric is EUCLIDEAN and space.n <= _MOST_ONLINE:
+    if space.metric is _EUCLIDEAN and space.n <= _MOST_ONLINE:
         cause = "Centroids move after each point, not once all the points are assigned."
         for first_count in (0, 1):
             for restarts in (True, False):
-                yield Mistake(cause, Online(space, first_count, restarts))
+                yield Mistake(cause, OnlineProgram(space, first_count, restarts))
         yield Mistake(
             "Points are assigned again after each centroid moves, not once in an iteration.",
-            Reassigning(nearest),
+            ReassigningProgram(nearest),
         )
         yield Mistake(
             "The clusters' members are never cleared, so each mean includes earlier iterations'.",
-            Accumulating(nearest),
+            AccumulatingProgram(nearest),
         )
     with suppress(KvizError):
-        for cause, solved in _other_problems(space) if others else ():
-            yield Mistake(cause, Batch(solved.nearest), solved)
+        for cause, changed in _other_references(space) if others else ():
+            yield Mistake(cause, BatchProgram(changed.nearest), changed)
 
 
 def _other_centre(other: Metric, metric: Metric) -> str:
     return f"The update takes the {other.centre_name} in place of the {metric.centre_name}."
-
-
-def _lengths(metric: Metric) -> Lengths:
-    return lambda points, before: metric.length(metric.costs(points, before))
 
 
 def _centres(space: Space, metric: Metric, clusters: Clusters, rows: slice = slice(None)) -> Floats:
@@ -147,7 +153,7 @@ def _wrong_updates(space: Space) -> Iterator[tuple[str, Callable[..., Floats]]]:
             continue  # its twin may be the one that is left out, as by a set of points
         cause = f"The point in row {row + 1:,} is left out of every update."
         yield cause, partial(_centres, space, metric, rows=rest)
-    if metric is not EUCLIDEAN:
+    if metric is not _EUCLIDEAN:
         return
     yield "Each mean includes the old centroid.", _with_the_old_centroid
     divisors: list[tuple[str, Callable[[Clusters], Any]]] = [
@@ -175,6 +181,7 @@ def _cut(cut: Callable[[Floats], Floats], unit: int, clusters: Clusters) -> Floa
 
 
 def _nearest_members(space: Space, clusters: Clusters) -> Floats:
+    """(ways, k, d) each cluster's point nearest to its centre; of equals, the first."""
     chosen = clusters.centres.copy()
     for labels, costs, centres in zip(
         clusters.labels, space.point_costs(clusters.centres, clusters.labels), chosen
@@ -187,7 +194,7 @@ def _nearest_members(space: Space, clusters: Clusters) -> Floats:
 
 
 def _wrong_distances(space: Space) -> Iterator[tuple[str, Lengths]]:
-    right = _lengths(space.metric)
+    right = lengths_by(space.metric)
     yield "Points go to the farthest centroid, not the nearest.", lambda p, c: -right(p, c)
     yield "The last centroid is never offered any point.", partial(_all_but_the_last, right)
     if space.metric.angular or space.d == 1:
@@ -205,8 +212,11 @@ def _wrong_distances(space: Space) -> Iterator[tuple[str, Lengths]]:
         spread = space.points.std(axis=0)
         spread[spread == 0] = 1
         yield (
-            "Distances are taken between standardized values. Give the centroids in those units "
-            "too, with --standardize.",
+            Message(
+                "Distances are taken between standardized values. Give the centroids in those "
+                "units too, with {}.",
+                _STANDARDIZE,
+            ),
             lambda p, c: right(p / spread, c / spread) * spread.max(),
         )
 
@@ -228,15 +238,18 @@ def _chebyshev(points: Floats, before: Floats) -> Floats:
     return lengths
 
 
-def _other_problems(space: Space) -> Iterator[tuple[str, Problem]]:
+def _other_references(space: Space) -> Iterator[tuple[str, Reference]]:
     """Right runs in other units or columns."""
     dataset, metric = space.dataset, space.metric.name
     if space.d > 1:
         turned = replace(dataset, points=dataset.points[:, ::-1])
         cause = "The columns are in the opposite order."
-        yield cause, Problem(Space(turned, metric, space.standardized))
-    for solved in Problem(Space(dataset, metric, not space.standardized)).scalings():
+        yield cause, Reference(Space(turned, metric, space.standardized))
+    for changed in Reference(Space(dataset, metric, not space.standardized)).scalings():
         if space.standardized:
-            yield "The history is in the data's own units. Leave out --standardize.", solved
+            yield (
+                Message("The history is in the data's own units. Leave out {}.", _STANDARDIZE),
+                changed,
+            )
         else:
-            yield "The history is of standardized data. Use --standardize.", solved
+            yield Message("The history is of standardized data. Use {}.", _STANDARDIZE), changed

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from kviz.data import Dataset
+from kviz.errors import as_flag, worded
 from kviz.output import StrPath, check_output, write_text
 from kviz.story.narrate.summary import TextTable
 from kviz.trace import Trace
@@ -84,10 +85,12 @@ class Verdicts(Mapping[str, Verdict]):
     def save(self, path: StrPath, *, force: bool = False) -> Path:
         """Write the table as .csv."""
         target = check_output(path, (".csv",), self.data.path, *self._inputs, force=force)
-        text = io.StringIO()
-        csv.writer(text).writerows(map(escape_formula, row) for row in (HEADER, *self.table.rows))
+        stream = io.StringIO()
+        for row in (HEADER, *self.table.rows):  # worded as the command line's, whoever saves it
+            csv.writer(stream).writerow(escape_formula(worded(cell, as_flag)) for cell in row)
+        text = stream.getvalue()
         # Excel reads UTF-8 as such only after a byte order mark.
-        write_text(target, "\ufeff" * (not text.getvalue().isascii()) + text.getvalue())
+        write_text(target, text if text.isascii() else f"\ufeff{text}")
         return target
 
     def __repr__(self) -> str:

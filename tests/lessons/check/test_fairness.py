@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import kviz
-from tests.lessons.check_grading import outcome
-from tests.lessons.check_programs import IRIS, Program, make_case, run
+from tests.lessons.check.grading import outcome
+from tests.lessons.check.programs import IRIS, Program, make_case, run
 
 
 def judge(points, start, program, **options):

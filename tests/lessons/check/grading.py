@@ -1,6 +1,6 @@
 """How often check is right about generated programs.
 
-python -m tests.lessons.check_grading FIRST_SEED CASES
+python -m tests.lessons.check.grading FIRST_SEED CASES
 """
 
 import itertools
@@ -12,7 +12,7 @@ from collections import Counter
 import numpy as np
 
 import kviz
-from tests.lessons.check_programs import MISTAKES, centre, distances, make_case, unit
+from tests.lessons.check.programs import MISTAKES, centre, distances, make_case, unit
 
 MOST_WAYS, MOST_UPDATES = 256, 10_000
 

@@ -102,7 +102,7 @@ def test_submissions_do_not_affect_one_another(hand_in, tmp_path):
 def test_a_submitted_trace_does_not_choose_the_metric(hand_in):
     hand_in({".keep": ""})
     kviz.record("iris", 3, metric="manhattan").save("class/a.npz")
-    assert "--metric manhattan" in kviz.check("iris", "class")["a.npz"].mistake
+    assert "metric='manhattan'" in kviz.check("iris", "class")["a.npz"].mistake
 
 
 @pytest.mark.parametrize(
@@ -139,3 +139,11 @@ def test_faults_of_the_whole_folder_are_errors(hand_in):
     for options, message in [({"init": "1,2,3"}, "3 coordinates"), ({"decimals": -1}, "small")]:
         with pytest.raises(kviz.KvizError, match=message):
             statuses(**options)
+
+
+def test_a_summary_keeps_the_options_in_the_first_line_of_its_error(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n1.5,1\n2.5,1\n1.5,2\n2.5,2\n")
+    verdicts = kviz.check([[1, 1], [2, 1], [5, 4]], tmp_path)
+    assert verdicts["a.csv"].summary == "The history has no iteration column. Say k=, or add one."
+    saved = verdicts.save(tmp_path / "verdicts.csv").read_text()
+    assert "Say -k, or add one." in saved and "Give the columns" not in saved

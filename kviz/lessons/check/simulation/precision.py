@@ -13,7 +13,9 @@ from kviz.words import count
 
 SINGLE, DOUBLE = 2.0**-24, 2.0**-53  # the relative error of one operation
 
+_WRITTEN = 15  # significant digits that a float64 is sure to hold
 _UNROUNDED = 13  # significant digits; a float64 with this many is not a rounded one
+_FEWEST_DIGITS = 3  # that anybody rounds to on purpose
 _SINGLE_DIGITS = 7  # the significant digits that a float32 holds
 _BY_HAND = 4  # decimals; up to here people mix precisions, as in 2.33 beside 3.667
 # A program's format, by contrast, gives most of many values the same number of decimals.
@@ -28,20 +30,21 @@ class Rounding:
     """Half of the last place of each of a history's (m, k, d) values."""
 
     plausible: Floats  # 0 where that is so coarse beside the data that the value is likely exact
-    possible: Floats
+    possible: Floats  # the coarsest that may have been used
     decimals: int | None  # of a typical value; None if it is rounded to significant digits
-    places: int  # the most decimals of any value after the start
-    digits: int  # likewise, significant digits
-    single: bool  # whether the values could be float32s, as written
+    most_decimals: int  # of any value after the start
+    most_digits: int  # likewise, significant digits
+    may_be_single: bool  # whether the values could be float32s, as written
 
     @property
     def surely_single(self) -> bool:
-        return self.single and self.digits >= _SINGLE_DIGITS
+        return self.may_be_single and self.most_digits >= _SINGLE_DIGITS
 
     @property
     def name(self) -> str:
+        """As a verdict says it: "2 decimals" or "4 significant digits"."""
         if self.decimals is None:
-            return count(self.digits, "significant digit")
+            return count(self.most_digits, "significant digit")
         return digits_of(self.decimals)
 
 
@@ -51,7 +54,7 @@ def digits_of(decimals: int) -> str:
 
 def rounding_of(written: Floats, extent: float, decimals: int | None) -> Rounding:
     """Inferred from the values, unless `decimals` says. `extent` is the widest column's span."""
-    places, digits = written_digits(written)
+    places, digits = _written_digits(written)
     with np.errstate(over="ignore"):
         # A float32 is written in full, or with as few digits as tell it from its neighbours.
         error = np.abs(written.astype(np.float32) - written)
@@ -66,9 +69,11 @@ def rounding_of(written: Floats, extent: float, decimals: int | None) -> Roundin
     # Trailing zeros are not written, so an iteration is as fine as a typical one at least.
     finest = places.max(axis=(1, 2), keepdims=True) + 0 * places
     usual = int(np.sort(finest[1:, 0, 0])[(len(finest) - 1) // 2])
+    # The last place of each value, had all been rounded to `most` significant digits.
     significant = np.where(written == 0, 0, 10.0 ** (_powers(written) + 1 - most))
     significant *= (digits <= most) & (2 <= most < _UNROUNDED)
     if usual <= _BY_HAND:
+        # A person keeps one or two decimals even where other values have more.
         unit = 10.0 ** -np.maximum(places, np.maximum(finest > 0, min(usual, 2)))
         if places[1:].size >= _MANY_VALUES and np.mean(places[1:] == usual) > 0.5:
             unit = 10.0 ** -np.maximum(places, usual)
@@ -77,22 +82,28 @@ def rounding_of(written: Floats, extent: float, decimals: int | None) -> Roundin
         unit = coarsest = 10.0 ** -np.maximum(finest, usual)
     plausible = np.maximum(
         unit * (unit <= extent / np.where(unit < 1, LEAST_STEPS, _LEAST_WHOLE_STEPS)),
-        significant * (significant <= extent / _LEAST_WHOLE_STEPS) * (most >= 3),
+        significant * (significant <= extent / _LEAST_WHOLE_STEPS) * (most >= _FEWEST_DIGITS),
     )
     last_bits = 1e-14 * np.abs(written)  # for a centroid far larger than any point
-    halves = (last_bits + each / 2 for each in (plausible, np.maximum(coarsest, significant)))
-    by_digits = most >= 3 and (significant > 1.1 * 10.0**-usual)[1:].any()
-    return Rounding(next(halves), next(halves), None if by_digits else usual, *facts)
+    possible = np.maximum(coarsest, significant)
+    # Rounding is by significant digits if that is coarser, beyond floats' error, for some value.
+    by_digits = most >= _FEWEST_DIGITS and (significant > 1.1 * 10.0**-usual)[1:].any()
+    return Rounding(
+        last_bits + plausible / 2, last_bits + possible / 2, None if by_digits else usual, *facts
+    )
 
 
-def written_digits(values: Floats) -> tuple[np.ndarray, np.ndarray]:
+def _written_digits(values: Floats) -> tuple[np.ndarray, np.ndarray]:
     """How many decimals, and how many significant digits, it takes to write each value."""
-    texts = (f"{abs(value):.14e}".partition("e")[0] for value in values.ravel().tolist())
+    texts = (
+        f"{abs(value):.{_WRITTEN - 1}e}".partition("e")[0] for value in values.ravel().tolist()
+    )
     digits = np.reshape([len(text.replace(".", "").rstrip("0")) for text in texts], values.shape)
     return np.maximum(digits - 1 - _powers(values), 0), digits
 
 
 def _powers(values: Floats) -> np.ndarray:
+    """The power of ten of each value's first digit."""
     return np.floor(np.log10(np.abs(values) + (values == 0)) + 1e-15).astype(int)
 
 
@@ -103,12 +114,17 @@ class Arithmetic:
     noise: Floats  # (d,) from each coordinate of a centre
     roundoff: float = DOUBLE  # in each operation of a distance
     most_slack: float = np.inf  # from a squared distance, at most
-    narrow: bool = False  # whether the centroids are stored as float32
+    stores_single: bool = False  # whether the centroids are stored as float32
     summed: float = DOUBLE  # the roundoff of a running sum, if all of its error is allowed
 
 
 class Magnitudes:
-    """The sizes of a space's columns, and from them the errors of arithmetic on it."""
+    """The sizes of a space's columns, and from them the errors of arithmetic on it.
+
+    low, high, spread: (d,) each column's least and greatest value, and its standard deviation.
+    extent: the widest column's span; for directions, the unit sphere's diameter.
+    floor: (d,) the error that any program is allowed: float64's, and a billionth of the extent.
+    """
 
     def __init__(self, space: Space) -> None:
         points = self._points = space.embedded
@@ -141,20 +157,24 @@ class Magnitudes:
         return roundoff * (3 * self._largest + 1.5 * self._typical * self._n**0.5)
 
     def double(self) -> Arithmetic:
+        """The errors of float64."""
         return Arithmetic(self.floor, DOUBLE, self._small_slack)
 
-    def single(self, narrow: bool) -> Arithmetic:
+    def single(self, stores_single: bool) -> Arithmetic:
         """The errors of float32 that are too small to hide a mistake."""
-        # Those are two units in the last place, and a tenth of one point's pull on a mean.
-        stored = np.minimum(4 * SINGLE * self._largest, 1e-3 * self.spread.max()) * narrow
+        # Those are two units in the last place, up to a thousandth of the spread, and a tenth of
+        # one point's pull on a mean.
+        stored = (
+            np.minimum(4 * SINGLE * self._largest, 1e-3 * self.spread.max()) if stores_single else 0
+        )
         summed = np.minimum(self._lost(SINGLE), 0.1 * self.spread.max() / self._n)
-        roundoff = SINGLE if narrow else DOUBLE
-        return Arithmetic(self.floor + stored + summed, roundoff, self._small_slack, narrow)
+        roundoff = SINGLE if stores_single else DOUBLE
+        return Arithmetic(self.floor + stored + summed, roundoff, self._small_slack, stores_single)
 
-    def worst(self, narrow: bool) -> Arithmetic:
+    def worst(self, stores_single: bool) -> Arithmetic:
         """All that may be lost. Sums may have been in float32 even if the centroids are not."""
         # Nobody who could not tell a hundred places apart in the data would keep to float32.
-        usable = narrow or (SINGLE * self._largest.max() < self.extent / 100)
+        usable = stores_single or (SINGLE * self._largest.max() < self.extent / 100)
         summed = SINGLE if usable else DOUBLE
-        roundoff = SINGLE if narrow else DOUBLE
+        roundoff = SINGLE if stores_single else DOUBLE
         return Arithmetic(self.floor + self._lost(summed), roundoff, summed=summed)

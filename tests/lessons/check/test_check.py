@@ -123,7 +123,7 @@ def test_significant_digits_and_mixed_decimals_count_as_rounding():
 def test_whole_numbers_are_taken_as_rounded_only_on_wide_data_or_when_told():
     points, history = [0, 0, 2, 10, 10, 12], [[0, 10], [1, 11]]
     unsure = kviz.check(points, history)
-    assert unsure.status == "undecided" and "--decimals 0" in str(unsure)
+    assert unsure.status == "undecided" and "decimals=0" in str(unsure)
     assert kviz.check(points, history, decimals=0)
     assert kviz.check([0, 0, 2, 200, 200, 202], [[0, 200], [1, 201]])
 
@@ -192,7 +192,7 @@ def swap_row_7(points, centroids):
     [
         ({"update": partial(centres_of, MEDIAN)}, "median in place of the mean"),
         ({"assign": MEDIAN.nearest}, "Manhattan distance in place of Euclidean"),
-        ({"assign": MEDIAN.nearest, "update": partial(centres_of, MEDIAN)}, "--metric manhattan"),
+        ({"assign": MEDIAN.nearest, "update": partial(centres_of, MEDIAN)}, "metric='manhattan'"),
         ({"assign": lambda p, c: MEAN.costs(p, c).argmax(axis=1)}, "farthest"),
         ({"assign": lambda p, c: MEAN.nearest(p[:, :1], c[:, :1])}, "only the column 'x'"),
         ({"assign": swap_row_7}, "row 7 is put in cluster"),
@@ -215,7 +215,7 @@ def test_a_skipped_iteration_and_standardized_units_are_named():
     points = cloud(4)
     assert "missing" in kviz.check(points, loop(points, points[:3])[::2]).mistake
     history = kviz.record(points, 3, standardize=True).centroids
-    assert "--standardize" in kviz.check(points, history).mistake
+    assert "standardize=True" in kviz.check(points, history).mistake
     assert kviz.check(points, history, standardize=True)
 
 

@@ -61,7 +61,7 @@ def test_each_form_of_table_gives_the_same_centroids(folder, text):
 def test_bare_coordinates_need_k(folder):
     text = table("x,y\n", "{2},{3}")
     assert judge(folder, text, k=2)
-    with pytest.raises(kviz.KvizError, match="Say -k"):
+    with pytest.raises(kviz.KvizError, match="Say k="):
         judge(folder, text)
 
 

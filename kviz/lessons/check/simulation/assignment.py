@@ -11,6 +11,7 @@ from kviz.methods import Space
 from kviz.methods.lloyd.bounds import Assigner
 from kviz.methods.lloyd.centres import Centres, track_centres
 from kviz.methods.lloyd.float32 import filter_for
+from kviz.trace import Metric
 from kviz.trace.arrays import Floats, Indices, Labels, blocks
 
 Lengths = Callable[[Floats, Floats], Floats]  # (b, d) points, (k, d) centroids -> (b, k)
@@ -18,8 +19,12 @@ Lengths = Callable[[Floats, Floats], Floats]  # (b, d) points, (k, d) centroids 
 BLOCK = 1 << 17  # values; no table of points by centroids is larger
 
 
+def lengths_by(metric: Metric) -> Lengths:
+    return lambda points, before: metric.length(metric.costs(points, before))
+
+
 class Clusters(NamedTuple):
-    """Some ways to share out the points, with the right centres of each."""
+    """Some ways to assign the points, with the right centres of each."""
 
     labels: Labels  # (ways, n)
     centres: Floats  # (ways, k, d), with NaN for an empty cluster
@@ -41,6 +46,7 @@ class Assignment:
         self.space, self._lengths = space, lengths
 
     def lengths(self, which: slice | Indices, before: Floats) -> Floats:
+        """(b, k) from `which` points to each centroid."""
         return self._lengths(self.space.points[which], before)
 
     def clusters(self, before: Floats) -> Clusters:
@@ -55,12 +61,11 @@ class Assignment:
         return np.arange(self.space.n)
 
 
-class Nearest(Assignment):
+class NearestAssignment(Assignment):
     """The right assignment, through the engine, which looks only at points that may switch."""
 
     def __init__(self, space: Space) -> None:
-        metric = space.metric
-        super().__init__(space, lambda points, before: metric.length(metric.costs(points, before)))
+        super().__init__(space, lengths_by(space.metric))
         self._last: Clusters | None = None
 
     def clusters(self, before: Floats) -> Clusters:

@@ -37,7 +37,7 @@ def worksheets(total):
 def test_a_history_that_never_moves_gets_no_plain_pass():
     twice, aliased = [RIGHT[-1]] * 2, [RIGHT[-1]] * 3
     verdict = kviz.check(POINTS, twice)
-    assert verdict and "--init" in verdict.summary and "stable ending" in verdict.report
+    assert verdict and "init=" in verdict.summary and "stable ending" in verdict.report
     verdict = kviz.check(POINTS, aliased)
     assert verdict.status == "undecided" and "copy" in verdict.summary
     assert kviz.check(POINTS, aliased, init=START).iteration == 0
@@ -122,4 +122,4 @@ def test_an_unreadable_history_gets_advice_for_a_history(tmp_path, name, cause):
     (tmp_path / "a.txt").write_text("\n".join(map(str, RIGHT)))
     with pytest.raises(kviz.KvizError, match=f"{cause}.*Give the columns iteration") as error:
         kviz.check(POINTS, tmp_path / name)
-    assert not any(words in str(error.value) for words in ("--sheet", "point", "JSON"))
+    assert not any(words in str(error.value) for words in ("sheet", "point", "JSON"))
