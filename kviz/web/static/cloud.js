@@ -33,7 +33,8 @@ export class Cloud {
     const kept = view === this.view && setting === this.setting;
     if (!kept || groups !== this.groups) {
       const before = kept && !sizes && this.colourIds;
-      Object.assign(this, { view, setting, groups, places, colourIds: colourIdsAt(view, panel, t) });
+      const colourIds = colourIdsAt(view, panel, t);
+      Object.assign(this, { view, setting, groups, places, colourIds });
       if (this.image?.width !== width || this.image.height !== height) {
         Object.assign(this.#layer, { width, height });
         this.image = new ImageData(width, height);

@@ -54,7 +54,8 @@ export class Controls {
   load({ scenes }) {
     this.furthest = 0;
     for (const [name, chip] of this.toggles) {
-      chip.hidden = !scenes.some(({ panels }) => panels.some((panel) => panel.switches?.includes(name)));
+      const isOffered = (panel) => panel.switches?.includes(name);
+      chip.hidden = !scenes.some(({ panels }) => panels.some(isOffered));
     }
     this.secret = scenes.some(({ kind }) => kind === "question");
   }

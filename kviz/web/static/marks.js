@@ -1,4 +1,4 @@
-// The marks of overlays, from the key frames that keyframes.py packs. Nothing here knows an overlay.
+// The marks of overlays, from the key frames that keyframes.py packs. No overlay is known here.
 
 import { between, clamp, gap, lerp } from "./dom.js";
 
@@ -30,7 +30,8 @@ function storedMark(table, number) {
   }
   const [look, count, ...sizes] = table.marks[number];
   const corners = table.corners.subarray(table.starts[number], table.starts[number] + count);
-  return { ...table.looks[look], sizes, places: Array.from(corners, (i) => [table.x[i], table.y[i]]) };
+  const places = Array.from(corners, (i) => [table.x[i], table.y[i]]);
+  return { ...table.looks[look], sizes, places };
 }
 
 /** `sheet` has the pen, the plot, the story, and the `scale` of sizes in this plot. */
@@ -48,7 +49,9 @@ const nth = (values, i) => (Array.isArray(values) ? values[i] : values);
 const PAINTERS = {
   fills({ pen }, { roles, counts }, places) {
     let read = 0;
-    counts.forEach((n, i) => pen.fill(places.slice(read, (read += n)), pen.colours.roles[roles[i]]));
+    counts.forEach((count, i) => {
+      pen.fill(places.slice(read, (read += count)), pen.colours.roles[roles[i]]);
+    });
   },
 
   bars({ pen }, { roles }, places) {

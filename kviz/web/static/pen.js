@@ -98,7 +98,8 @@ export class Pen {
     if (!upright) context.rotate(-Math.PI / 2);
     if (pill) {
       context.beginPath();
-      context.roundRect(-width * { left: 0, center: 0.5, right: 1 }[align] - 6, -size / 2 - 4, width + 12, size + 8, 5);
+      const left = -width * { left: 0, center: 0.5, right: 1 }[align];
+      context.roundRect(left - 6, -size / 2 - 4, width + 12, size + 8, 5);
       context.fillStyle = pill;
       context.fill();
     }
