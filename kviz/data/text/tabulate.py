@@ -20,7 +20,7 @@ from kviz.data.cells import (
 )
 from kviz.data.limits import check_shape
 from kviz.data.options import SPACES, ReadOptions
-from kviz.data.table import Column, Table, name_columns
+from kviz.data.table import Column, NoPointsError, Table, name_columns
 from kviz.data.text.body import Body, drop_sum_row, find_body, footer_search_start, suspect_rows
 from kviz.data.text.layout import TableLayout, find_layout, layout_below
 from kviz.data.text.numbers import parse_columns
@@ -106,25 +106,19 @@ def _fitted(row: Row, layout: TableLayout, delimiter: str | None) -> list[Cell]:
         return row.cells
     if delimiter == "\t" and (cells := without_doubled_tabs(row.cells, layout.width)):
         return cells
-    if delimiter == SPACES:
-        remedy = Message(
-            "Write NA for a missing value, and put quotes around text with spaces. "
-            "{} ignores lines above the table.",
-            Option("skip"),
-        )
-    elif row.width > layout.width:
-        remedy = Message(
-            "Put quotes around a value that holds the delimiter, or name it with {}.",
-            Option("delimiter"),
-        )
-    else:
+    if delimiter != SPACES and row.width <= layout.width:
         return [row.at(position) for position in range(layout.width)]
     shown = (delimiter or ",").join(map(cell_text, row.cells))
-    raise KvizError(
+    cause = (
         f"Line {row.line:,} has {count(row.width, 'value')} where the table has {layout.width}: "
-        f"'{shown[:60]}'.",
-        remedy,
+        f"'{shown[:60]}'."
     )
+    if delimiter == SPACES:
+        mend = "Write NA for a missing value, and put quotes around text with spaces."
+        remedy = Message("{} {} ignores lines above the table.", mend, Option("skip"))
+        raise NoPointsError(cause, remedy, finding=f"{cause} {mend}")
+    template = "Put quotes around a value that holds the delimiter, or name it with {}."
+    raise NoPointsError(cause, Message(template, Option("delimiter")))
 
 
 def table_from_columns(

@@ -12,6 +12,7 @@ import numpy as np
 from kviz.errors import Message, Option
 from kviz.lessons.check.evidence import FEW_STARTS, Evidence, Transition
 from kviz.lessons.check.mistakes import LEAST_POINTS, Mistake, mistakes, wrong_metrics
+from kviz.lessons.check.simulation.checkpoint import Checkpoint, Mask
 from kviz.lessons.check.simulation.precision import LEAST_STEPS, rounding_of
 from kviz.lessons.check.simulation.programs import (
     BatchProgram,
@@ -20,7 +21,6 @@ from kviz.lessons.check.simulation.programs import (
     SkippingProgram,
 )
 from kviz.lessons.check.simulation.replay import ProgramRun, runs
-from kviz.lessons.check.simulation.snapshot import Mask, Snapshot
 from kviz.trace import METRICS
 from kviz.words import count
 
@@ -73,7 +73,7 @@ def _run(evidence: Evidence, mistake: Mistake) -> ProgramRun | None:
         arithmetic = replace(arithmetic, noise=magnitudes.worst(stores_single=True).noise)
     if mistake.reference:
         rounding = rounding_of(values, magnitudes.extent, evidence.decimals)
-    history = reference.snapshots(values, rounding.plausible, arithmetic)
+    history = reference.checkpoints(values, rounding.plausible, arithmetic)
     if LEAST_STEPS * history[-1].tolerance.max() > (magnitudes.high - magnitudes.low).max():
         return None  # anything would be written the same
     starts = [history[0].estimate.centroids] if mistake.reference else evidence.starts.candidates
@@ -115,8 +115,8 @@ def hidden_mistake(evidence: Evidence) -> str | None:
         return None
     right, reference, history = evidence.witness
 
-    def good_runs(program: Program, snapshots: list[Snapshot]) -> Iterator[ProgramRun]:
-        return filter(evidence.ends_well, runs(program, snapshots, [right.start]))
+    def good_runs(program: Program, checkpoints: list[Checkpoint]) -> Iterator[ProgramRun]:
+        return filter(evidence.ends_well, runs(program, checkpoints, [right.start]))
 
     exact = [replace(each, rounding=0 * each.rounding) for each in history]
     rivals = [(mistake, history) for mistake in wrong_metrics(reference, others=False)]
@@ -133,8 +133,8 @@ def hidden_mistake(evidence: Evidence) -> str | None:
     if moves and few and not evidence.rounding.surely_single:
         others = mistakes(reference, evidence.rounding.most_decimals, others=False)
         rivals += [(mistake, exact) for mistake in others if not mistake.cuts]
-    for mistake, snapshots in rivals:
-        for run in good_runs(mistake.program, snapshots):
+    for mistake, checkpoints in rivals:
+        for run in good_runs(mistake.program, checkpoints):
             if (np.abs(run.centres - right.centres) > 2 * history[0].arithmetic.noise).any():
                 # A tie that went another way may give the right program these very values too.
                 tied = any(good_runs(reference.lloyd, exact))

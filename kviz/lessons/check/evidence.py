@@ -11,6 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from kviz.lessons.check.simulation.assignment import Clusters, NearestAssignment
+from kviz.lessons.check.simulation.checkpoint import (
+    Checkpoint,
+    Estimate,
+    Mask,
+    best_matching,
+    perfect_matching,
+)
 from kviz.lessons.check.simulation.precision import DOUBLE, SINGLE, rounding_of
 from kviz.lessons.check.simulation.programs import (
     MOST_WAYS,
@@ -19,20 +26,13 @@ from kviz.lessons.check.simulation.programs import (
     running_means,
 )
 from kviz.lessons.check.simulation.replay import (
+    LikelyStarts,
     ProgramRun,
-    Starts,
     is_rounded,
     likely_starts,
     replay,
     runs,
     searched_starts,
-)
-from kviz.lessons.check.simulation.snapshot import (
-    Estimate,
-    Mask,
-    Snapshot,
-    best_matching,
-    perfect_matching,
 )
 from kviz.lessons.check.simulation.ties import Ties
 from kviz.progress import track
@@ -53,10 +53,10 @@ class Comparison(NamedTuple):
 class Transition:
     """From one written iteration to the next, with the benefit of every doubt.
 
-    Unlike a replay, it trusts nothing but the two snapshots, so it can prove an iteration wrong.
+    Unlike a replay, it trusts nothing but the two checkpoints, so it can prove an iteration wrong.
     """
 
-    def __init__(self, nearest: NearestAssignment, before: Snapshot, after: Snapshot) -> None:
+    def __init__(self, nearest: NearestAssignment, before: Checkpoint, after: Checkpoint) -> None:
         self._nearest, self.after = nearest, after
         self.before = Estimate(before.estimate.centroids, before.tolerance)
 
@@ -103,7 +103,7 @@ class Transition:
         return compare(np.where(empty, self.before.centroids, centres), after, agree)
 
 
-def compare(centres: Floats, after: Snapshot, agree: Mask) -> Comparison:
+def compare(centres: Floats, after: Checkpoint, agree: Mask) -> Comparison:
     """Pair (k, d) right centres with the written ones, by which of them `agree`."""
     back = best_matching(agree).argsort()
     expected = centres[back]
@@ -117,7 +117,7 @@ class Witness(NamedTuple):
 
     run: ProgramRun
     reference: Reference
-    history: list[Snapshot]
+    history: list[Checkpoint]
 
 
 class Evidence:
@@ -147,24 +147,24 @@ class Evidence:
         self.rounding = rounding_of(values, magnitudes.extent, decimals)
         plausible, possible = self.rounding.plausible, self.rounding.possible
         worst = magnitudes.worst(self.rounding.may_be_single)
-        self.apparent = reference.snapshots(values, plausible, magnitudes.double())
-        self.worst_arithmetic = reference.snapshots(values, plausible, worst)
-        self.worst_case = reference.snapshots(values, possible, worst)
+        self.apparent = reference.checkpoints(values, plausible, magnitudes.double())
+        self.worst_arithmetic = reference.checkpoints(values, plausible, worst)
+        self.worst_case = reference.checkpoints(values, possible, worst)
 
-    def start_order(self, first: Snapshot) -> Indices | None:
+    def start_order(self, first: Checkpoint) -> Indices | None:
         """The row of each centroid of `init`, if the history begins there."""
         if self.init is None or self.init.shape != first.values.shape:
             return None
         return first.order(self.init, Estimate(self.init, 0 * self.init))
 
-    def _starts(self, first: Snapshot) -> Starts:
+    def _starts(self, first: Checkpoint) -> LikelyStarts:
         if self.init is None:
             return likely_starts(first)
         order = self.start_order(replace(first, arithmetic=self.worst_arithmetic[0].arithmetic))
-        return Starts([] if order is None else [self.init[order.argsort()]], are_all=True)
+        return LikelyStarts([] if order is None else [self.init[order.argsort()]], are_all=True)
 
     @cached_property
-    def starts(self) -> Starts:
+    def starts(self) -> LikelyStarts:
         return self._starts(self.apparent[0])
 
     @cached_property
@@ -180,7 +180,7 @@ class Evidence:
 
     # Where it departs
 
-    def transitions(self, history: Sequence[Snapshot], first: int) -> Iterator[Transition]:
+    def transitions(self, history: Sequence[Checkpoint], first: int) -> Iterator[Transition]:
         """From this iteration on. The history has converged if its end follows from itself."""
         pairs = list(itertools.pairwise(history))
         if not self.partial:
@@ -268,7 +268,7 @@ class Evidence:
             yield Witness(run, reference, self.apparent)
         if single := reference.in_single():
             arithmetic = reference.magnitudes.single(self.rounding.may_be_single)
-            history = single.snapshots(self.values, self.rounding.plausible, arithmetic)
+            history = single.checkpoints(self.values, self.rounding.plausible, arithmetic)
             programs = [single.lloyd]
             if reference.space.metric.name == "euclidean":
                 update = partial(running_means, single.space)
@@ -299,7 +299,7 @@ class Evidence:
         histories = [self.apparent]
         if rounding.surely_single and not self.follows:
             arithmetic = reference.magnitudes.single(stores_single=True)
-            histories.append(reference.snapshots(self.values, rounding.plausible, arithmetic))
+            histories.append(reference.checkpoints(self.values, rounding.plausible, arithmetic))
         for history, guard in itertools.product(histories, _GUARDS):
             if (guard * np.abs(self.values) > reference.magnitudes.floor / 2).any():
                 program = replace(

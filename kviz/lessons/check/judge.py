@@ -12,9 +12,9 @@ import numpy as np
 from kviz.errors import KvizError, Message, Option, joined
 from kviz.lessons.check.causes import Causes, causes_of, hidden_mistake
 from kviz.lessons.check.evidence import Evidence, Transition, compare, rows_of
+from kviz.lessons.check.simulation.checkpoint import Checkpoint, Mask
 from kviz.lessons.check.simulation.programs import Reference
 from kviz.lessons.check.simulation.replay import is_rounded
-from kviz.lessons.check.simulation.snapshot import Mask, Snapshot
 from kviz.lessons.check.verdict import Verdict
 from kviz.methods.external import follow
 from kviz.methods.starts import given_start
@@ -239,7 +239,7 @@ def _leaves_out_the_start(evidence: Evidence) -> bool:
         or np.array_equal(first.values, second.values)
     ):
         return False
-    start = Snapshot(first.space, first.magnitudes, init, 0 * init, first.arithmetic)
+    start = Checkpoint(first.space, first.magnitudes, init, 0 * init, first.arithmetic)
     return Transition(evidence.reference.nearest, start, first).order() is not None
 
 

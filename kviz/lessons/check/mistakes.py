@@ -12,6 +12,7 @@ import numpy as np
 
 from kviz.errors import KvizError, Message, Option
 from kviz.lessons.check.simulation.assignment import Assignment, Clusters, Lengths, lengths_by
+from kviz.lessons.check.simulation.checkpoint import Refill
 from kviz.lessons.check.simulation.precision import digits_of
 from kviz.lessons.check.simulation.programs import (
     AccumulatingProgram,
@@ -23,7 +24,6 @@ from kviz.lessons.check.simulation.programs import (
     Reference,
     SkippingProgram,
 )
-from kviz.lessons.check.simulation.snapshot import Refill
 from kviz.methods import Space
 from kviz.methods.lloyd.centres import centres_of
 from kviz.trace import METRICS, Metric

@@ -10,8 +10,8 @@ from typing import Protocol
 import numpy as np
 
 from kviz.lessons.check.simulation.assignment import Assignment, Clusters, NearestAssignment
+from kviz.lessons.check.simulation.checkpoint import Checkpoint, Estimate, Refill, perfect_matching
 from kviz.lessons.check.simulation.precision import Arithmetic, Magnitudes
-from kviz.lessons.check.simulation.snapshot import Estimate, Refill, Snapshot, perfect_matching
 from kviz.lessons.check.simulation.ties import Ties, way_by_integer_program
 from kviz.methods import Space
 from kviz.trace.arrays import Floats, Labels
@@ -30,7 +30,7 @@ class Program(Protocol):
     def refill(self) -> Refill:
         """Narrow for a wrong program, or one that empties most clusters would explain anything."""
 
-    def outcomes(self, iteration: int, before: Estimate, after: Snapshot) -> Iterator[Floats]:
+    def outcomes(self, iteration: int, before: Estimate, after: Checkpoint) -> Iterator[Floats]:
         """The (k, d) centres that it may reach, the likeliest first. NaN is an empty cluster's."""
 
 
@@ -43,7 +43,7 @@ class BatchProgram:
     right: bool = False  # a right program's ties are searched much further
     refill: Refill = Refill.AT_A_POINT
 
-    def outcomes(self, iteration: int, before: Estimate, after: Snapshot) -> Iterator[Floats]:
+    def outcomes(self, iteration: int, before: Estimate, after: Checkpoint) -> Iterator[Floats]:
         space = self.assignment.space
         yield self._centres(self.assignment.clusters(before.centroids))[0]
         if not self.right and space.n * len(before.centroids) > _MOST_PAIRS:
@@ -94,7 +94,7 @@ class SkippingProgram:
     right: BatchProgram
     refill: Refill = Refill.AT_A_POINT
 
-    def outcomes(self, iteration: int, before: Estimate, after: Snapshot) -> Iterator[Floats]:
+    def outcomes(self, iteration: int, before: Estimate, after: Checkpoint) -> Iterator[Floats]:
         once = next(self.right.outcomes(iteration, before, after))
         unseen = Estimate(np.where(np.isnan(once), before.centroids, once), before.error)
         yield from self.right.outcomes(iteration, unseen, after)
@@ -108,7 +108,7 @@ class AssignOnceProgram:
     right: BatchProgram
     refill: Refill = Refill.AT_A_POINT
 
-    def outcomes(self, iteration: int, before: Estimate, after: Snapshot) -> Iterator[Floats]:
+    def outcomes(self, iteration: int, before: Estimate, after: Checkpoint) -> Iterator[Floats]:
         if iteration == 1:
             yield from self.right.outcomes(iteration, before, after)
         else:
@@ -125,7 +125,7 @@ class OnlineProgram:
         self._points, self.first_count, self._restarts = space.points, first_count, restarts
         self._counts: dict[int, np.ndarray] = {}  # after each iteration
 
-    def outcomes(self, iteration: int, before: Estimate, after: Snapshot) -> Iterator[Floats]:
+    def outcomes(self, iteration: int, before: Estimate, after: Checkpoint) -> Iterator[Floats]:
         centres = before.centroids.copy()
         afresh = self._restarts or iteration == 1
         counts = np.full(len(centres), self.first_count) if afresh else self._counts[iteration - 1]
@@ -145,7 +145,7 @@ class ReassigningProgram:
     assignment: Assignment
     refill: Refill = Refill.AT_A_POINT
 
-    def outcomes(self, iteration: int, before: Estimate, after: Snapshot) -> Iterator[Floats]:
+    def outcomes(self, iteration: int, before: Estimate, after: Checkpoint) -> Iterator[Floats]:
         centres = before.centroids.copy()
         for j in range(len(centres)):
             centre = self.assignment.clusters(centres.copy()).centres[0, j]
@@ -163,7 +163,7 @@ class AccumulatingProgram:
         self._assignment = assignment
         self._totals: dict[int, tuple[Floats, Floats]] = {}  # sums and counts after each iteration
 
-    def outcomes(self, iteration: int, before: Estimate, after: Snapshot) -> Iterator[Floats]:
+    def outcomes(self, iteration: int, before: Estimate, after: Checkpoint) -> Iterator[Floats]:
         clusters = self._assignment.clusters(before.centroids)
         sums, counts = self._totals.get(iteration - 1, (0.0, 0.0))
         sums = sums + np.nan_to_num(clusters.centres[0]) * clusters.sizes[0]
@@ -183,10 +183,12 @@ class Reference:
         self.magnitudes, self.nearest = Magnitudes(space), NearestAssignment(space)
         self.lloyd = BatchProgram(self.nearest, right=True, refill=Refill.AMONG_THE_DATA)
 
-    def snapshots(self, values: Floats, rounding: Floats, arithmetic: Arithmetic) -> list[Snapshot]:
+    def checkpoints(
+        self, values: Floats, rounding: Floats, arithmetic: Arithmetic
+    ) -> list[Checkpoint]:
         """A history's (m, k, d) values and their rounding, an iteration at a time."""
         pairs = zip(values, rounding)
-        return [Snapshot(self.space, self.magnitudes, *pair, arithmetic) for pair in pairs]
+        return [Checkpoint(self.space, self.magnitudes, *pair, arithmetic) for pair in pairs]
 
     def scalings(self) -> list[Reference]:
         """This, and if it is standardized, the same by the sample standard deviation."""

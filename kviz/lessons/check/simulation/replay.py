@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kviz.lessons.check.simulation.checkpoint import Checkpoint, Estimate
 from kviz.lessons.check.simulation.programs import Program
-from kviz.lessons.check.simulation.snapshot import Estimate, Snapshot
 from kviz.methods.lloyd.bounds import Assigner
 from kviz.methods.lloyd.centres import track_centres
 from kviz.progress import track
@@ -57,7 +57,7 @@ class ProgramRun:
 
 def replay(
     program: Program,
-    history: Sequence[Snapshot],
+    history: Sequence[Checkpoint],
     start: Floats,
     by_hand: bool = False,
     backtrack: bool = True,
@@ -96,12 +96,12 @@ def replay(
     return best
 
 
-def is_rounded(history: Sequence[Snapshot]) -> bool:
+def is_rounded(history: Sequence[Checkpoint]) -> bool:
     return any((each.estimate.error > each.magnitudes.floor).any() for each in history[1:])
 
 
 def _steps(
-    program: Program, iteration: int, before: Estimate, after: Snapshot, by_hand: bool
+    program: Program, iteration: int, before: Estimate, after: Checkpoint, by_hand: bool
 ) -> Iterator[ProgramStep]:
     """The different outcomes that are written as `after` is."""
     seen = set()
@@ -124,7 +124,7 @@ def _steps(
         yield ProgramStep(order, centres, _as_held(after, centroids, error))
 
 
-def _refilled(after: Snapshot, j: int, was: Estimate) -> Estimate:
+def _refilled(after: Checkpoint, j: int, was: Estimate) -> Estimate:
     """Where the centroid of an empty cluster went: nowhere, to a point, or as it is written."""
     if after.is_at(was.centroids, j):
         return was
@@ -134,15 +134,15 @@ def _refilled(after: Snapshot, j: int, was: Estimate) -> Estimate:
     return Estimate(after.estimate.centroids[j], after.estimate.error[j])
 
 
-def _as_held(snapshot: Snapshot, centroids: Floats, error: Floats) -> Estimate:
+def _as_held(checkpoint: Checkpoint, centroids: Floats, error: Floats) -> Estimate:
     """The centroids as the program holds them until its next iteration."""
-    if snapshot.arithmetic.stores_single:
+    if checkpoint.arithmetic.stores_single:
         centroids = centroids.astype(np.float32).astype(np.float64)
-    return Estimate(centroids, np.maximum(error, snapshot.magnitudes.floor))
+    return Estimate(centroids, np.maximum(error, checkpoint.magnitudes.floor))
 
 
 def _has_converged(
-    program: Program, history: Sequence[Snapshot], last: ProgramStep, by_hand: bool
+    program: Program, history: Sequence[Checkpoint], last: ProgramStep, by_hand: bool
 ) -> bool:
     """The last iteration is written as the one before it, or one more would move nothing."""
     before, after = history[-2:]
@@ -156,7 +156,7 @@ def _has_converged(
 
 
 def runs(
-    program: Program, history: list[Snapshot], starts: Iterable[Floats]
+    program: Program, history: list[Checkpoint], starts: Iterable[Floats]
 ) -> Iterator[ProgramRun]:
     """The program's runs that write the whole history, by machine or by hand."""
     for start in starts:
@@ -167,32 +167,32 @@ def runs(
             yield run
 
 
-class Starts(NamedTuple):
+class LikelyStarts(NamedTuple):
     """The exact (k, d) starts that are worth trying, the likeliest first."""
 
     candidates: list[Floats]
     are_all: bool  # whether no other start is likely
 
 
-def likely_starts(first: Snapshot) -> Starts:
+def likely_starts(first: Checkpoint) -> LikelyStarts:
     """Data points that are written as the start is, then the start itself."""
     written, points = first.estimate.centroids, first.space.embedded
     if (first.estimate.error <= first.magnitudes.floor).all():
-        return Starts([written], True)
+        return LikelyStarts([written], True)
     options = []
     for j in range(len(written)):
         there = np.unique(points[first.points_at(j)], axis=0)
         if not len(there):
-            return Starts([written], False)
+            return LikelyStarts([written], False)
         options.append(there[np.abs(there - written[j]).sum(axis=1).argsort()])
     most = max(2, min(_MOST_STARTS, _MOST_START_VALUES // points.size))
     starts = [np.array(start) for start in itertools.islice(itertools.product(*options), most)]
     if not np.array_equal(starts[0], written):
         starts.insert(1, written)
-    return Starts(starts, math.prod(map(len, options)) <= most)
+    return LikelyStarts(starts, math.prod(map(len, options)) <= most)
 
 
-def searched_starts(history: Sequence[Snapshot]) -> Iterator[Floats]:
+def searched_starts(history: Sequence[Checkpoint]) -> Iterator[Floats]:
     """Starts within the rounding that seem to give the history, by the cross-entropy method.
 
     Each cluster must keep its row throughout `history`.

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from kviz.lessons.check.simulation.assignment import BLOCK, Assignment
-from kviz.lessons.check.simulation.snapshot import Estimate, Mask, Snapshot
+from kviz.lessons.check.simulation.checkpoint import Checkpoint, Estimate, Mask
 from kviz.trace.arrays import Floats, Indices, Labels, blocks
 
 _MOST_VALUES = 1 << 22  # points' values that are summed, over all the ways that are tried
@@ -36,7 +36,7 @@ class Ties:
     labels: (n,) every point's cluster, with ties to the lowest.
     """
 
-    def __init__(self, assignment: Assignment, before: Estimate, after: Snapshot) -> None:
+    def __init__(self, assignment: Assignment, before: Estimate, after: Checkpoint) -> None:
         self.space, self._assignment = assignment.space, assignment
         self.before, self.after, self.k = before, after, len(before.centroids)
         metric, clusters = self.space.metric, assignment.clusters(before.centroids)

@@ -38,7 +38,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class Checkpoint:
     """The (k, d) centroids of one iteration, with what is allowed for in reading them."""
 
     space: Space
