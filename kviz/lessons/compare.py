@@ -13,8 +13,8 @@ from kviz import export, inputs
 from kviz.errors import KvizError
 from kviz.output import ANIMATION_SUFFIXES, StrPath, check_output
 from kviz.story import pace
+from kviz.story.locales import phrase, sentences
 from kviz.story.narrate.charts import step_chart, step_curve
-from kviz.story.narrate.locales import phrase, sentences
 from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.panels import Curve, Panel, Scatter
 from kviz.story.scene import SEPARATOR, Scene, Storyboard

@@ -12,8 +12,8 @@ import numpy as np
 from kviz import export, inputs
 from kviz.lessons.sweep import SWEEP_KEYWORDS, Sweep, sweep
 from kviz.output import ANIMATION_SUFFIXES, STILL_SUFFIXES, StrPath, check_output
+from kviz.story.locales import phrase, sentences
 from kviz.story.narrate.charts import around, labelled, subtitle, y_limits
-from kviz.story.narrate.locales import phrase, sentences
 from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.pace import paced
 from kviz.story.panels import Chart, Curve, Flag

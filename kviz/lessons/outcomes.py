@@ -13,7 +13,7 @@ from kviz.data.limits import MAX_VALUES
 from kviz.errors import KvizError, Message, Option
 from kviz.methods import Plan, RunOptions
 from kviz.methods.starts import is_start_name
-from kviz.story.narrate.locales import phrase
+from kviz.story.locales import phrase
 from kviz.story.narrate.summary import TextTable, cost_phrase, with_agreement
 from kviz.trace import Trace
 from kviz.trace.arrays import Labels

@@ -10,8 +10,8 @@ from kviz import export, inputs
 from kviz.lessons.outcomes import RESTART_KEYWORDS, Outcomes, many_starts
 from kviz.output import STILL_SUFFIXES, StrPath, check_output
 from kviz.render.compose.sheet import Cell, grid_page
+from kviz.story.locales import phrase
 from kviz.story.narrate.charts import subtitle
-from kviz.story.narrate.locales import phrase
 from kviz.story.narrate.storyboard import narrator_of
 from kviz.story.scene import SEPARATOR
 from kviz.story.style import Style

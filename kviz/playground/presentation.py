@@ -12,7 +12,7 @@ from kviz.errors import KvizError
 from kviz.methods.space import Space
 from kviz.playground.remedies import for_the_page
 from kviz.playground.state import Extent, State
-from kviz.story.narrate.locales import phrase
+from kviz.story.locales import phrase
 from kviz.story.narrate.storyboard import narrator_of, storyboard
 from kviz.story.panels import Algorithm, Chart, Panel, Scatter
 from kviz.story.scene import Scene, Storyboard

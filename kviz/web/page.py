@@ -5,7 +5,7 @@ from __future__ import annotations
 from concurrent.futures import ThreadPoolExecutor
 from html import escape
 
-from kviz.story.narrate.locales import phrase
+from kviz.story.locales import phrase
 from kviz.story.scene import Storyboard
 from kviz.web.assets import STATIC, script, stylesheet
 from kviz.web.colours import theme_css

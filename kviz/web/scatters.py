@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from kviz.story.colouring import Colouring, groups_of
+from kviz.story.locales import phrase
 from kviz.story.marks import Indices
-from kviz.story.narrate.locales import phrase
 from kviz.story.overlays.centroids import Centroids
 from kviz.story.panels import Scatter, Weights
 from kviz.story.theme import Theme

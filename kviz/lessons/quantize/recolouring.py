@@ -13,7 +13,7 @@ from kviz.lessons.quantize.palette import nearest_colour
 from kviz.lessons.quantize.photos import Photograph
 from kviz.story import pace
 from kviz.story.colouring import Colouring
-from kviz.story.narrate.locales import phrase, sentences
+from kviz.story.locales import phrase, sentences
 from kviz.story.narrate.summary import stop_sentence
 from kviz.story.overlays.centroids import Centroids
 from kviz.story.panels import Photo, Scatter, Swatches

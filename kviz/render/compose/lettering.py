@@ -8,8 +8,8 @@ import numpy as np
 
 from kviz.render.text.fitting import cut, fit, leading, wrap
 from kviz.render.text.glyphs import width
+from kviz.story.locales import phrase
 from kviz.story.marks import PILL_PAD, Box, Dots, Mark, Text
-from kviz.story.narrate.locales import phrase
 from kviz.story.panels import Algorithm
 from kviz.story.scene import SEPARATOR
 from kviz.story.theme import INK, MUTED, PAPER, SHAPES, Theme

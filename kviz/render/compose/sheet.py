@@ -10,8 +10,8 @@ from kviz.errors import KvizError, Message, Option
 from kviz.render.compose import lettering
 from kviz.render.compose.composer import Composer
 from kviz.render.compose.layout import GAP, grid
+from kviz.story.locales import phrase
 from kviz.story.marks import Box, Page
-from kviz.story.narrate.locales import phrase
 from kviz.story.panels import Panel
 from kviz.story.scene import Scene
 from kviz.story.style import Style

@@ -16,8 +16,8 @@ from kviz.render.compose.cloud import Cloud
 from kviz.render.compose.scatter import scatter_marks
 from kviz.render.mpl.artists import Artists
 from kviz.render.text import fallback, glyphs
+from kviz.story.locales import phrase
 from kviz.story.marks import Box, Mark, Viewport
-from kviz.story.narrate.locales import phrase
 from kviz.story.overlays.base import Stage
 from kviz.story.panels import Chart, Scatter
 from kviz.story.scene import Scene

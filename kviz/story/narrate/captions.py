@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kviz.story.narrate.locales import phrase, sentences
+from kviz.story.locales import phrase, sentences
 from kviz.story.narrate.summary import agreement_sentence, stop_sentence
 from kviz.story.panels import AlgorithmLine
 from kviz.trace import Trace

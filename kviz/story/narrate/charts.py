@@ -11,7 +11,7 @@ import numpy as np
 
 from kviz.data.dataset import Points
 from kviz.errors import KvizError, Message, Option
-from kviz.story.narrate.locales import phrase
+from kviz.story.locales import phrase
 from kviz.story.panels import Chart, Curve, Flag
 from kviz.story.scene import Scene
 from kviz.story.style import Style

@@ -9,9 +9,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from kviz.story.colouring import BorderSweep, Colouring, OutwardSpread
+from kviz.story.locales import phrase
 from kviz.story.narrate import captions
 from kviz.story.narrate.examples import first_distances, first_guides, first_spokes
-from kviz.story.narrate.locales import phrase
 from kviz.story.narrate.narrator import Narrator
 from kviz.story.overlays.background import Regions, Rings
 from kviz.story.overlays.base import Overlay

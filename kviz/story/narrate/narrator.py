@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kviz.story.colouring import Colouring
+from kviz.story.locales import phrase
 from kviz.story.narrate import captions
 from kviz.story.narrate.charts import step_chart, step_curve, subtitle
-from kviz.story.narrate.locales import phrase
 from kviz.story.narrate.summary import known_classes
 from kviz.story.overlays.base import Overlay
 from kviz.story.overlays.centroids import Arrows, Centroids, Origins, Rays, Trails

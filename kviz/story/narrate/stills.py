@@ -8,7 +8,7 @@ from dataclasses import replace
 from numbers import Integral
 
 from kviz.errors import KvizError
-from kviz.story.narrate.locales import sentences
+from kviz.story.locales import sentences
 from kviz.story.narrate.narrator import Narrator
 from kviz.story.narrate.summary import stop_sentence
 from kviz.story.scene import Scene

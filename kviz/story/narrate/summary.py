@@ -11,7 +11,7 @@ import numpy as np
 
 from kviz.data import Truth, describe
 from kviz.errors import KvizError, Message, Option
-from kviz.story.narrate.locales import phrase
+from kviz.story.locales import phrase
 from kviz.trace import Trace
 from kviz.trace.metrics import METRICS
 from kviz.trace.pairing import agreement

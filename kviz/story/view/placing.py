@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from kviz.data import find_columns
 from kviz.data.dataset import Points
 from kviz.errors import KvizError, Message, Option
-from kviz.story.narrate.locales import phrase
+from kviz.story.locales import phrase
 from kviz.story.style import Style
 from kviz.story.view.colours import distinct_colour_ids
 from kviz.story.view.projection import histogram, principal_plane

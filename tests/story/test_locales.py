@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import kviz
-from kviz.story.narrate.locales import PLACEHOLDER, phrase
-from kviz.story.narrate.locales.en import CATALOGUE
+from kviz.story.locales import PLACEHOLDER, phrase
+from kviz.story.locales.en import CATALOGUE
 from kviz.trace import METRICS
 
 

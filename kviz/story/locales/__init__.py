@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from numbers import Integral
 
-from kviz.story.narrate.locales.en import CATALOGUE
+from kviz.story.locales.en import CATALOGUE
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
