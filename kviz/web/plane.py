@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kviz.story.marks import Box, Indices, Viewport
-from kviz.story.overlays.base import Stage
+from kviz.story.overlays.base import Stage, centroid_radius
+from kviz.story.overlays.centroids import DiscStyle, disc_style
 from kviz.story.theme import Theme
 from kviz.story.view.regions import Bounds
 from kviz.story.view.ticks import ticks
@@ -19,6 +20,7 @@ PLOT = (620, 400)  # the size of plot that overlays are made for; the page scale
 Ladder = list[list[tuple[int, str]]]
 
 _DENSITIES = (1, 2, 3, 5, 8, 12, 20)  # ticks across the bounds
+_SMALL_SIDES = (130, 160, 200, 250, 320, 400)  # of square plots with less area than PLOT
 
 
 def on_grid(xy: ArrayLike, bounds: Bounds) -> NDArray[np.int64]:
@@ -41,6 +43,15 @@ def stage_of(view: View, theme: Theme, shown: Indices) -> Stage:
     width = PLOT[0] * (reach.right - reach.left) / (usual.right - usual.left)
     height = PLOT[1] * (reach.top - reach.bottom) / (usual.top - usual.bottom)
     return Stage(view, Viewport(Box(0, 0, width, height), reach), theme, PLOT, shown)
+
+
+def disc_ladder(k: int) -> list[tuple[int, DiscStyle, DiscStyle]]:
+    """Plots' areas, each with its discs' style with numbers and without. The page picks one."""
+    rungs = []
+    for width, height in [*zip(_SMALL_SIDES, _SMALL_SIDES), PLOT]:
+        radius = centroid_radius(width, height, k)
+        rungs.append((width * height, disc_style(radius, True), disc_style(radius, False)))
+    return rungs
 
 
 def ladder(span: tuple[float, ...], reach: tuple[float, ...], whole: bool = False) -> Ladder:

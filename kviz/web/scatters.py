@@ -13,7 +13,7 @@ from kviz.story.theme import Theme
 from kviz.story.view.view import View
 from kviz.web.keyframes import KeyFrames
 from kviz.web.packing import Json, Packer, Series
-from kviz.web.plane import ladder, on_grid, stage_of, widest
+from kviz.web.plane import disc_ladder, ladder, on_grid, stage_of, widest
 from kviz.web.readings import readings, sent_columns
 
 MOST_POINTS = 100_000
@@ -80,6 +80,7 @@ class ViewData:
             "ylabel": view.ylabel,
             "xticks": ladder(bounds[:2], reach[:2]),
             "yticks": ladder(bounds[2:], reach[2:], whole=view.kind == "line"),
+            "discs": disc_ladder(len(view.colour_ids)),
             "x": packer.ints(x),
             "y": packer.ints(y),
             "dense": self._stage.dense,

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import kviz
-from tests.browser import PHONE, Reader, scrolls_sideways, violations
+from tests.browser import DESKTOP, PHONE, Reader, scrolls_sideways, violations
 
 
 def stop_the_clock(reader):
@@ -221,3 +221,12 @@ def test_without_scripts_a_picture_remains(read, blobs, new_page):
     page = new_page(java_script_enabled=False)
     page.goto(read(blobs).path.as_uri())
     assert page.get_by_role("img", name="k-means finding 3 clusters").bounding_box()["width"] == 960
+
+
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
+def test_numbers_switched_off_look_as_if_the_style_hid_them(read, blobs, viewport):
+    switched, hidden = (read(blobs, {"hide": hide}, viewport=viewport) for hide in ("", "numbers"))
+    switched.page.get_by_label("Numbers", exact=True).uncheck()
+    for reader in (switched, hidden):
+        reader.go(reader.index("update", 1))
+    assert np.array_equal(switched.pixels(), hidden.pixels())

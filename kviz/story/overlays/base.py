@@ -27,6 +27,13 @@ _CENTROID_RADII = [25, 60, 130], [6, 10, 14.5]  # by the side of the square that
 _USUAL_AREA = 2e5  # of a plot, for which the points' radii are meant
 
 
+def centroid_radius(width: float, height: float, k: int) -> float:
+    """For `k` centroids in a plot of this size."""
+    room = (width * height / max(k, 1)) ** 0.5
+    fitting = 0.032 * min(width, height) + 3  # in a plot that is small whatever k is
+    return max(min(float(np.interp(room, *_CENTROID_RADII)), fitting), 6)
+
+
 class Stage:
     """A view in a viewport, with the sizes that suit them.
 
@@ -51,9 +58,7 @@ class Stage:
         # Markers grow with the plot, but far more slowly.
         roominess = np.clip((width * height / _USUAL_AREA) ** 0.3, 0.55, 1.15)
         self.point_radius = float(np.interp(np.log10(max(n, 1)), *_POINT_RADII) * roominess)
-        room = (width * height / max(len(view.colour_ids), 1)) ** 0.5
-        fitting = 0.032 * min(width, height) + 3  # in a plot that is small whatever k is
-        self.centroid_radius = max(min(float(np.interp(room, *_CENTROID_RADII)), fitting), 6)
+        self.centroid_radius = centroid_radius(width, height, len(view.colour_ids))
         self._last: tuple[Hashable, Any] = (None, None)
 
     def among_shown(self, points: Indices) -> Indices:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,20 @@ from kviz.story.theme import INK, MUTED, PAPER
 
 _LEAST_NUMBERED = 8  # the radius of a disc with a legible number
 _MOST_STOPS = 60  # along a trail; a longer one is thinned
+
+
+class DiscStyle(NamedTuple):
+    radius: float
+    edge: int
+    edge_width: float
+    numbered: bool
+
+
+def disc_style(radius: float, numbers: bool) -> DiscStyle:
+    """A disc that bears no number has a dark edge, to stand out from the points."""
+    numbered = numbers and radius >= _LEAST_NUMBERED
+    radius = radius if numbers else max(0.7 * radius, 6)
+    return DiscStyle(radius, PAPER if numbered else INK, 0.15 * radius, numbered)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +41,11 @@ class Centroids(Overlay):
     name = "centroids"
 
     def marks(self, stage: Stage) -> MarksAt:
-        count, radius = len(self.end), stage.centroid_radius
-        numbered = self.numbers and radius >= _LEAST_NUMBERED
-        texts = [str(j + 1) for j in range(count)] if numbered else []
-        radius = radius if self.numbers else max(0.7 * radius, 6)
-        edge, hues = PAPER if numbered else INK, stage.hues[:count]
+        radius, edge, width, numbered = disc_style(stage.centroid_radius, self.numbers)
+        hues = stage.hues[: len(self.end)]
+        texts = [str(j + 1) for j in range(len(hues))] if numbered else []
         return following(
-            self.start, self.end, lambda now: [Discs(now, radius, edge, 0.15 * radius, hues, texts)]
+            self.start, self.end, lambda now: [Discs(now, radius, edge, width, hues, texts)]
         )
 
 

@@ -4,6 +4,14 @@ import { drawAxes } from "./axes.js";
 import { clamp } from "./dom.js";
 import { drawMark, marksAt } from "./marks.js";
 
+/** Centroids crowd a small plot, so they take the style that Python gives for its area. */
+function restyle(discs, { discs: ladder }, plot, scale, numbers) {
+  const rung = ladder.find(([area]) => area >= plot.width * plot.height) ?? ladder.at(-1);
+  const [radius, edge, width, numbered] = rung[numbers ? 1 : 2];
+  const texts = numbered ? discs.texts : [];
+  Object.assign(discs, { edge, texts, sizes: [radius / scale, width / scale] });
+}
+
 /** Returns what was drawn and where, for hit tests. `shows` is false for what is switched off. */
 export function drawScatter(pen, cloud, story, panel, t, shows) {
   const view = story.views[panel.view];
@@ -18,7 +26,7 @@ export function drawScatter(pen, cloud, story, panel, t, shows) {
     const own = marksAt(view.marks, overlay, t);
     if (name === "centroids") {
       centroids = own[0];
-      if (!shows.numbers) centroids.texts = [];
+      restyle(centroids, view, plot, scale, shows.numbers && panel.switches.includes("numbers"));
     }
     marks.push(...own);
   }
