@@ -15,6 +15,7 @@ def blobs():
 def command(tmp_path, monkeypatch, capsys):
     """Run `kviz ...` in an empty folder, and give its exit code, its output and its errors."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("COLUMNS", raising=False)  # it would wrap the tables
 
     def run(line, *more):
         with pytest.raises(SystemExit) as stopped:
