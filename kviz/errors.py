@@ -49,7 +49,7 @@ def as_flag(option: Option) -> str:
         return flag
     text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
     # A code for a missing value is often negative, so it is always shown in the form for those.
-    gap = "=" if text.startswith("-") or name == "missing" else " "
+    gap = "=" if name == "missing" or (text.startswith("-") and name != "k") else " "
     return f"{flag}{gap}{text}" if _ONE_WORD.fullmatch(text) else f'{flag}{gap}"{text}"'
 
 

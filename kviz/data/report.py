@@ -74,7 +74,8 @@ def scale_note(points: Points, columns: Sequence[str]) -> str | None:
     wanted = max(_SAMPLE_VALUES // len(columns), _SAMPLE_ROWS)
     if len(points) > wanted:
         points = points[np.random.default_rng(0).integers(len(points), size=wanted)]
-    variances = points.var(axis=0).tolist()
+    with np.errstate(over="ignore", invalid="ignore"):  # the method refuses such values
+        variances = points.var(axis=0).tolist()
     total, largest = sum(variances), max(variances)
     if not largest > _NEARLY_ALL * total:
         return None

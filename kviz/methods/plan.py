@@ -110,7 +110,7 @@ class Plan:
             centroids = count(len(self._given), "centroid")
             raise KvizError(
                 Message("{}, but {} gives {}.", Option("k", k), Option("init"), centroids),
-                "Leave k out, or make them agree.",
+                Message("Leave {} out, or make them agree.", Option("k")),
             )
         if k is None:
             raise KvizError(

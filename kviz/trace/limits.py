@@ -40,7 +40,7 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
 
 def as_given(name: str, value: object) -> Option:
     """An option that shows a wrong value as Python writes it, even if that is None or True."""
-    return Option(name, _Verbatim(repr(value)))
+    return Option(name, value if isinstance(value, str) else _Verbatim(repr(value)))
 
 
 class _Verbatim(str):

@@ -62,7 +62,7 @@ def read_history(
     if k is not None and array.ndim in (2, 3) and array.shape[1] != k:
         found = count(array.shape[1], "centroid")
         raise KvizError(
-            Message("{}, but the history has {} in each iteration.", Option("k", k), found),
+            Message("The history has {} in each iteration, against {}.", found, Option("k", k)),
             LEAVE_K_OUT,
         )
     return history

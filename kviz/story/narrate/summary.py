@@ -91,7 +91,7 @@ def cluster_table(trace: Trace) -> TextTable:
 
 def known_classes(trace: Trace) -> Truth:
     if trace.truth is None:
-        remedy = Message("Name their column with {}.", Option("truth"))
+        remedy = Message("Run the data with {} to name their column.", Option("truth"))
         raise KvizError("This run has no known classes.", remedy)
     return trace.truth
 

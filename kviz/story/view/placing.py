@@ -36,7 +36,11 @@ def make_view(
     if style.units == "standardized" and not data.standardized:
         raise KvizError(
             "This run is not standardized.",
-            Message("Add {}, or leave out {}.", Option("standardize", True), Option("units")),
+            Message(
+                "Run the data with {}, or leave out {}.",
+                Option("standardize", True),
+                Option("units"),
+            ),
         )
     columns = _chosen_columns(data, style)
     points, track = data.points, centroids
