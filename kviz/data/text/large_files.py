@@ -100,12 +100,14 @@ class _Parsed(NamedTuple):
 
     @classmethod
     def of(cls, series: pd.Series, is_plain: bool) -> _Parsed:
-        cells = series.to_numpy()
         if series.dtype == "category":
             texts = series.cat.categories.tolist()
             if not all(isinstance(text, str) for text in texts):
                 raise _NeedsLineByLine
+            # With pyarrow, to_numpy would make a new string for each cell. Code -1 is a gap.
+            cells = np.array([*texts, np.nan], dtype=object).take(series.cat.codes.to_numpy())
         else:
+            cells = series.to_numpy()
             texts = texts_in(cells) if is_plain else cells.tolist()
         joined = "|".join(texts) + "|"
         if joined.isprintable() and " |" not in joined and "| " not in f"|{joined}":
