@@ -4,6 +4,7 @@ from threadpoolctl import threadpool_limits
 
 from kviz.data import read
 from kviz.methods import STARTS, Plan, RunOptions, Space
+from kviz.methods.lloyd import grid
 from kviz.methods.lloyd.centres import centres_of
 from kviz.trace import METRICS
 from tests.methods import naive
@@ -44,11 +45,15 @@ def test_on_grids_full_of_ties_the_run_is_the_naive_one_to_the_bit(metric, seed)
 
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("d", [1, 2, 3])
-def test_many_points_with_many_ties_get_the_nearest_labels(metric, d):
+def test_labels_taken_from_whole_cells_are_the_nearest_too(metric, d, monkeypatch):
+    monkeypatch.setitem(grid._FEWEST_POINTS, d, 0)
     points = np.random.default_rng(d).integers(1, 60, (20_000, d)).astype(float)
     if metric == "cosine":
         points = blobs(d, 20_000, d, 3)
+    guesses, guess = [], grid.Grid.guess
+    monkeypatch.setattr(grid.Grid, "guess", lambda *args: guesses.append(1) or guess(*args))
     trace = record(points, 2 if d == 1 else 3, metric=metric, max_iter=8)
+    assert guesses
     assert_every_label_is_the_nearest(trace)
 
 

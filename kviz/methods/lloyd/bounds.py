@@ -4,6 +4,7 @@ Hamerly keeps an upper bound on a point's distance to its own centroid, and a lo
 distance to any other. Only their difference matters, here called the gap. An update narrows no
 gap by more than its two longest moves together. So one running total of that movement serves all
 points, and a point's bounds expire when the total has grown by its gap.
+When many expire at once, a grid renews most of them cell by cell.
 
 Every bound errs on the safe side, and a tie has no gap. Lengths are in the float32 filter's scale.
 """
@@ -14,6 +15,7 @@ import numpy as np
 
 from kviz.methods.lloyd.centres import Moves
 from kviz.methods.lloyd.float32 import TINY, Float32s, filter_for
+from kviz.methods.lloyd.grid import grid_for
 from kviz.methods.space import Space
 from kviz.trace.arrays import HUGE_BLOCK, LARGE_BLOCK, Floats, Indices, Labels, blocks
 
@@ -23,6 +25,7 @@ _FEW_UNCERTAIN = 64  # so few points are cheaper to measure again than to find g
 _MANY_POINTS = 20_000  # from here, a list of those about to expire saves time
 _LOOK_AHEAD = 6  # the iterations that such a list should last
 _MANY_COLUMNS = 8  # from here, gathering a point's coordinates costs twice as much
+_GRID_SHARE = 0.2  # a pass through the grid costs as much as measuring this share of the points
 
 
 class Assigner:
@@ -38,7 +41,10 @@ class Assigner:
         self._expiring, self._horizon = np.arange(0), -1.0  # all that expire by that movement
         # Past this many, picking the points out costs more than measuring them all.
         self._most_picked = space.n * (0.5 if space.d < _MANY_COLUMNS else 0.25)
-        self.labels: Labels = self._measure(None)
+        runs, k, _ = centroids.shape
+        self._grid = grid_for(space) if runs == 1 and k > 1 else None
+        self._grid_cost = 0.0  # of the last pass through the grid, in points measured
+        self.labels: Labels = self._renew_all()
 
     def assign(self, centroids: Floats) -> Moves:
         """Bring `labels` up to date with the centroids' new places."""
@@ -50,8 +56,7 @@ class Assigner:
         self._centroids, self._factors = centroids, self._filter.factors(centroids)
         which = self._expired(narrowing)
         if which is None:
-            self._movement, self._horizon = 0.0, -1.0
-            old, self.labels = self.labels, self._measure(None)
+            old, self.labels = self.labels, self._renew_all()
             return _moves(old, self.labels)
         moves = _moves(self.labels.take(which, axis=1), self._measure(which), which)
         self.labels.reshape(-1)[moves.run * self._space.n + moves.point] = moves.new
@@ -67,7 +72,7 @@ class Assigner:
         if now > self._horizon:
             expired = self._expiry <= now
             found = np.count_nonzero(expired)
-            if found > self._most_picked:
+            if found > (self._grid_cost if self._grid else self._most_picked):
                 return None
             if n < _MANY_POINTS or _LOOK_AHEAD * found > n / 2:
                 return expired.nonzero()[0]
@@ -75,6 +80,19 @@ class Assigner:
             self._horizon = min(now + _LOOK_AHEAD * narrowing, _FAR)
             self._expiring = (self._expiry <= self._horizon).nonzero()[0]
         return self._expiring.take((self._expiry.take(self._expiring) <= now).nonzero()[0])
+
+    def _renew_all(self) -> Labels:
+        """The (runs, n) labels, with new bounds for all."""
+        self._movement, self._horizon = 0.0, -1.0
+        if self._grid and self._factors is not None:
+            labels = self._grid.guess(self._factors, self._expiry)
+            uncertain = (self._expiry <= 0).nonzero()[0]
+            self._grid_cost = len(uncertain) + _GRID_SHARE * self._space.n
+            if len(uncertain) < self._most_picked:
+                labels[0][uncertain] = self._measure(uncertain)[0]
+                return labels
+            self._grid = None  # its cells are too coarse for these clusters
+        return self._measure(None)
 
     def _measure(self, which: Indices | None) -> Labels:
         """The (runs, m) labels of these points, or of all. Renews their bounds."""

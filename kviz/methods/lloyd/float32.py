@@ -74,9 +74,22 @@ class Float32Filter(ABC):
             order: Literal["C", "F"] = "F" if d < _SHORT_ROW else "C"
             centred = np.subtract(points[part], self._origin, order=order)
             centred *= self.scale
-            table = self._table[:, part]
-            table[:d] = centred.T
-            table[-2], table[-1] = self._sizes(table[:d]), 1
+            self._fill(self._table[:, part], centred.T)
+
+    @property
+    def coordinates(self) -> Float32s:
+        """(d, n) the points, centred and scaled."""
+        return self._table[:-2]
+
+    def table_of(self, coordinates: Floats) -> Float32s:
+        """A table for other (d, m) places, which are centred and scaled already."""
+        table = np.empty((len(self._table), coordinates.shape[1]), dtype=np.float32)
+        self._fill(table, coordinates)
+        return table
+
+    def _fill(self, table: Float32s, coordinates: Floats) -> None:
+        table[:-2] = coordinates
+        table[-2], table[-1] = self._sizes(table[:-2]), 1
 
     def factors(self, centroids: Floats) -> Float32s | None:
         """(runs, k, d) centroids as `guess` wants them, or None if one is too far away."""
@@ -89,14 +102,14 @@ class Float32Filter(ABC):
         A label is certain where its gap is positive.
         """
         if isinstance(which, slice):
-            return self._two_nearest(factors, self._table[:, which])
+            return self.two_nearest(factors, self._table[:, which])
         table = np.empty((len(self._table), len(which)), dtype=np.float32)
         self._table[:-1].take(which, axis=1, out=table[:-1], mode="wrap")  # "raise" would buffer
         table[-1] = 1
-        return self._two_nearest(factors, table)
+        return self.two_nearest(factors, table)
 
     @_unbuffered()
-    def _two_nearest(self, factors: Float32s, table: Float32s) -> tuple[Labels, Float32s]:
+    def two_nearest(self, factors: Float32s, table: Float32s) -> tuple[Labels, Float32s]:
         """As `guess`, for the points in a (d + 2, m) table."""
         (runs, k, width), m = factors.shape, table.shape[1]
         index_mask = (1 << (k - 1).bit_length()) - 1
