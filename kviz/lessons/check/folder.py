@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import filecmp
 import os
 import re
 from collections.abc import Callable, Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from kviz.data import Dataset
@@ -97,12 +97,19 @@ def _may_be_a_history(path: Path, source: str | None) -> bool:
     if path.suffix.lower() not in _HISTORIES + _ARCHIVES:
         return False
     try:
-        if not path.is_file() or (source and filecmp.cmp(path, source, shallow=False)):
+        if not path.is_file() or (source and _is_a_copy(path, source)):
             return not path.exists()
         with path.open("rb") as file:  # an earlier table of verdicts
             return ",".join(HEADER).encode() not in file.read(_OPENING)
     except OSError:
         return True  # reading it will say why
+
+
+def _is_a_copy(path: Path, source: str) -> bool:
+    """Its line ends may differ, after a stay on another system."""
+    with path.open("rb") as copy, open(source, "rb") as original:
+        lines = zip_longest(copy, original, fillvalue=b"")
+        return all(ours.rstrip() == theirs.rstrip() for ours, theirs in lines)
 
 
 def _is_meant_as_a_history(path: Path) -> bool:

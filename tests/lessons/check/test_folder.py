@@ -132,7 +132,7 @@ def test_no_output_replaces_a_submission(hand_in, tmp_path):
 
 
 def test_faults_of_the_whole_folder_are_errors(hand_in):
-    hand_in({"points.csv": POINTS})
+    hand_in({"points.csv": POINTS.replace("\n", "\r\n")})
     with pytest.raises(kviz.KvizError, match="no submissions"):
         statuses()
     hand_in({"a.csv": RIGHT})
