@@ -36,7 +36,7 @@ def write_pdf(pages: Iterable[Page], path: Path) -> None:
         for page in pages:
             pdf.savefig(figure_of(page), dpi=_DENSITY_DPI)
         pdf.close()
-    path.write_bytes(content.getbuffer())
+    path.write_bytes(content.getvalue())
 
 
 def figure_of(page: Page, t: float = 1.0) -> Figure:
