@@ -22,6 +22,8 @@ from kviz.words import check_choice, count
 # By the name that their traces carry as `method`.
 METHODS: dict[str, Method] = {"lloyd": lloyd}
 
+LEAVE_K_OUT = Message("Leave {} out, or make them agree.", Option("k"))
+
 _BATCH_POINTS = 1 << 15  # runs × points in one call of a method, which then stays in the cache
 _FEWEST_IN_A_BATCH = 6  # fewer runs gain more from skipping points than from sharing calls
 _TRIAL_TOL = 3e-4  # `most_promising` compares the starts once ε falls by less than this
@@ -110,7 +112,7 @@ class Plan:
             centroids = count(len(self._given), "centroid")
             raise KvizError(
                 Message("{}, but {} gives {}.", Option("k", k), Option("init"), centroids),
-                Message("Leave {} out, or make them agree.", Option("k")),
+                LEAVE_K_OUT,
             )
         if k is None:
             raise KvizError(

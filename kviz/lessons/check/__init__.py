@@ -26,11 +26,12 @@ from kviz.data import ReadOptions
 from kviz.errors import KvizError, Message, Option
 from kviz.keywords import check_keywords, keywords_of
 from kviz.lessons.check.folder import check_folder
-from kviz.lessons.check.history import LEAVE_K_OUT, read_file, read_history
+from kviz.lessons.check.history import read_file, read_history
 from kviz.lessons.check.judge import judge
 from kviz.lessons.check.simulation.programs import Reference
 from kviz.lessons.check.verdict import Verdict, Verdicts
 from kviz.methods import Space
+from kviz.methods.plan import LEAVE_K_OUT
 from kviz.methods.starts import given_start
 from kviz.output import as_path
 from kviz.trace import MAX_K, Trace

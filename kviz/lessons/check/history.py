@@ -18,6 +18,7 @@ from kviz import data, inputs
 from kviz.data import Dataset
 from kviz.data.limits import check_size
 from kviz.errors import KvizError, Message, Option, first_line
+from kviz.methods.plan import LEAVE_K_OUT
 from kviz.output import as_path
 from kviz.trace import Trace
 from kviz.trace.arrays import Floats
@@ -32,7 +33,6 @@ _PRINTED = re.compile(rb"\s*(?:\[\s*\[|\[?array\()")  # how NumPy prints an arra
 _NAN = "The mean of an empty cluster is NaN: keep its old centroid, or move it to a point."
 _MOST_LISTED = 8
 
-LEAVE_K_OUT = Message("Leave {} out, or make them agree.", Option("k"))
 
 _ARRAY_NAMES = ("history", "centroids", "centers", "centres")
 
